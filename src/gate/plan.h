@@ -1,0 +1,68 @@
+// The contract between the gate and a tool: the tool plans, the gate decides, and only then the plan runs.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "api/reply.h"
+#include "gate/approvals.h"
+#include "gate/session.h"
+
+namespace deskgate::gate {
+
+using Progress = std::function<void(std::string_view message)>;
+
+// What a tool has while it plans. Planning changes nothing.
+struct Inquiry {
+  Session& session;
+  std::stop_token stop;
+  // For the audit log. Set it as soon as it is known, so that a refused call names it too.
+  std::string target;
+};
+
+// Proof that the gate let this one call through.
+class Permit {
+ public:
+  Permit(Permit&&) = default;
+
+  Session& session() const { return session_; }
+  std::stop_token stop() const { return interrupt_.token(); }
+  // Throws if the call has been cancelled, stopped or paused.
+  void check() const { interrupt_.check(); }
+  // Waits, but throws as soon as `check` would.
+  void sleep(Duration duration) const;
+  void progress(std::string_view message) const;
+
+  // Key and pointer input must wait while any card is up.
+  bool card_is_up() const { return !approvals_.clear(); }
+  void wait_for_cards() const;
+
+ private:
+  friend class Gate;
+  Permit(Session& session, const Interrupt& interrupt, Approvals& approvals, const Progress& progress)
+      : session_(session), interrupt_(interrupt), approvals_(approvals), progress_(progress) {}
+
+  Session& session_;
+  const Interrupt& interrupt_;
+  Approvals& approvals_;
+  const Progress& progress_;
+};
+
+// The card's text together with the resolved targets, which `recheck` and `run` capture: so what is shown
+// is what runs.
+struct Plan {
+  // Each defaults to the tool's own: its kind, and the tool itself as what an answer is remembered for.
+  std::optional<Kind> kind;
+  std::optional<Subject> subject;
+  Rule key_setting = Rule::ask;
+  Notice notice;
+  // More for the audit log: lengths and counts, never text that was typed or read.
+  json::object audit;
+  // Runs after a wait for the user. Throws stale if a target is no longer what the card showed.
+  std::function<void()> recheck;
+  std::function<api::Result(Permit)> run;
+};
+
+}  // namespace deskgate::gate

@@ -1,0 +1,52 @@
+// Whether a call runs, is refused or goes to the user: a pure function of facts.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "api/spec.h"
+#include "base/names.h"
+
+namespace deskgate::gate {
+
+using api::Kind;
+
+BOOST_DEFINE_ENUM_CLASS(Level, standard, strict)
+// From the loosest to the tightest.
+BOOST_DEFINE_ENUM_CLASS(Rule, allow, ask, password, deny)
+// What the user has already said about this caller and this app, tool or key.
+BOOST_DEFINE_ENUM_CLASS(Grant, none, session, always, always_denied)
+BOOST_DEFINE_ENUM_CLASS(Answer, deny, allow_once, session, always, always_deny, accept, decline)
+BOOST_DEFINE_ENUM_CLASS(Decision, allow, ask, refuse)
+
+bool allows(Answer answer);
+// The text of the answer's button.
+std::string_view label_of(Answer answer);
+
+struct Facts {
+  Kind kind = Kind::action;
+  Level level = Level::standard;
+  std::optional<Rule> rule;
+  // The saved key's own setting, for the kind key.
+  Rule key_setting = Rule::ask;
+  Grant grant = Grant::none;
+  bool identified = false;
+  // The user stopped one of this caller's sessions, and has allowed it nothing since.
+  bool was_stopped = false;
+};
+
+struct Verdict {
+  Decision decision = Decision::refuse;
+  // The rule that decided, in words for the card and the log.
+  std::string_view rule;
+  // For Decision::ask: the card's buttons, and whether an allow needs the password too.
+  std::vector<Answer> answers;
+  bool password = false;
+
+  bool operator==(const Verdict&) const = default;
+};
+
+Verdict decide(const Facts& facts);
+
+}  // namespace deskgate::gate

@@ -1,0 +1,73 @@
+#include "gate/session.h"
+
+#include <algorithm>
+
+#include "base/bytes.h"
+
+namespace deskgate::gate {
+
+void Interrupt::raise(const Failure& reason) {
+  std::unique_lock lock(mutex_);
+  if (!reason_) reason_ = reason;
+  lock.unlock();
+  source_.request_stop();
+}
+
+void Interrupt::check() const {
+  const std::scoped_lock lock(mutex_);
+  if (reason_) throw *reason_;
+}
+
+Session::Session(Caller caller, Time now)
+    : id_(random_hex(16)), caller_(std::move(caller)), last_used_(now) {}
+
+void Session::grant(const Subject& subject, Time now) {
+  const std::scoped_lock lock(mutex_);
+  grants_.remove_if([&](const auto& grant) { return grant.first == subject; });
+  grants_.emplace_back(subject, now + kGrantLife);
+}
+
+bool Session::granted(const Subject& subject, Time now) const {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(grants_,
+                             [&](const auto& grant) { return grant.first == subject && now < grant.second; });
+}
+
+void Session::drop_grants() {
+  const std::scoped_lock lock(mutex_);
+  grants_.clear();
+}
+
+void Session::enter(const std::shared_ptr<Interrupt>& call, Time now) {
+  const std::scoped_lock lock(mutex_);
+  if (ended_) throw *ended_;
+  calls_.push_back(call);
+  last_used_ = now;
+}
+
+void Session::leave(const std::shared_ptr<Interrupt>& call, Time now) {
+  const std::scoped_lock lock(mutex_);
+  calls_.remove(call);
+  last_used_ = now;
+}
+
+void Session::interrupt(const Failure& reason) {
+  std::unique_lock lock(mutex_);
+  const auto calls = calls_;
+  lock.unlock();
+  for (const auto& call : calls) call->raise(reason);
+}
+
+void Session::end(const Failure& reason) {
+  std::unique_lock lock(mutex_);
+  ended_ = reason;
+  lock.unlock();
+  interrupt(reason);
+}
+
+Duration Session::idle_for(Time now) const {
+  const std::scoped_lock lock(mutex_);
+  return calls_.empty() ? now - last_used_ : Duration::zero();
+}
+
+}  // namespace deskgate::gate
