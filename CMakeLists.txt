@@ -29,3 +29,6 @@ endif()
 
 include(cmake/folders.cmake)
 deskgate_add_folders(src)
+if(DESKGATE_TESTS)
+  add_subdirectory(tests/fakes)
+endif()

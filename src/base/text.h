@@ -23,6 +23,9 @@ std::string shorten(std::string_view text, std::size_t limit);
 
 std::string_view trim(std::string_view text);
 
+// Whether the text is one or more ASCII letters, digits and characters of `also`.
+bool is_word(std::string_view text, std::string_view also);
+
 // "1 file", "2 files".
 std::string count_of(std::uint64_t count, std::string_view noun);
 

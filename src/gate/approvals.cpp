@@ -1,5 +1,7 @@
 #include "gate/approvals.h"
 
+#include <thread>
+
 #include "base/finally.h"
 
 namespace deskgate::gate {
@@ -11,13 +13,18 @@ Failure no_display() {
           "desktop, or `deskgate serve --terminal`."};
 }
 
+Answer answer_in(const Ruling& ruling) {
+  if (const auto* failure = std::get_if<Failure>(&ruling)) throw *failure;
+  return std::get<Answer>(ruling);
+}
+
 }  // namespace
 
 void Approvals::present_on(Presenter* presenter) {
   const Lock lock(mutex_);
   presenter_ = presenter;
-  presented_.reset();
   if (presenter_ == nullptr) queue_.refuse_all(no_display());
+  if (presenter_ != nullptr) presented_.reset();
   publish();
 }
 
@@ -33,18 +40,29 @@ std::optional<Answer> Approvals::ask(Request request, const std::stop_token& sto
   Lock lock(mutex_);
   if (presenter_ == nullptr) throw no_display();
   const Queue::Ticket ticket = queue_.add(std::move(request));
-  std::uint64_t seen = reconsidered_;
   publish();
   lock.unlock();
 
+  // On a thread of its own, so that whatever ends this wait also closes the password dialog.
+  std::jthread password_step;
   const Finally leave([&] { withdraw(ticket); });
-  while (!stop.stop_requested() && still_needed()) {
-    const std::optional<Ruling> ruling = wait(ticket, stop, seen);
-    if (!ruling) continue;
-    if (const auto* failure = std::get_if<Failure>(&*ruling)) throw *failure;
-    return std::get<Answer>(*ruling);
+  const auto password_is_due = [&] { return !password_step.joinable() && queue_.owes_password(ticket); };
+  for (;;) {
+    const std::uint64_t seen = reconsidered_;
+    const bool needed = still_needed();
+    Lock waiting(mutex_);
+    changed_.wait_for(waiting, stop, 1s, [&] {
+      return !needed || seen != reconsidered_ || queue_.ruling(ticket) || password_is_due();
+    });
+    queue_.expire(clock_.now());
+    if (stop.stop_requested()) return std::nullopt;
+    if (const std::optional<Ruling> ruling = queue_.ruling(ticket)) return answer_in(*ruling);
+    if (!needed) return std::nullopt;
+    if (password_is_due())
+      password_step = std::jthread(
+          [this, card = *queue_.front()](const std::stop_token& over) { authenticate(card, over); });
+    publish();
   }
-  return std::nullopt;
 }
 
 void Approvals::reconsider() {
@@ -63,31 +81,17 @@ bool Approvals::clear() const {
   return queue_.empty();
 }
 
-std::optional<Ruling> Approvals::wait(Queue::Ticket ticket, const std::stop_token& stop,
-                                      std::uint64_t& seen) {
-  Lock lock(mutex_);
-  changed_.wait_for(lock, stop, 1s, [&] {
-    return seen != reconsidered_ || queue_.ruling(ticket) || queue_.owes_password(ticket);
-  });
-  seen = reconsidered_;
-  if (queue_.owes_password(ticket)) authenticate(lock, stop);
-  queue_.expire(clock_.now());
-  publish();
-  return stop.stop_requested() ? std::nullopt : queue_.ruling(ticket);
-}
-
 // The card stays in front meanwhile, so agents' input is still held while the user types.
-void Approvals::authenticate(Lock& lock, const std::stop_token& stop) {
-  const Card card = *queue_.front();
+void Approvals::authenticate(const Card& card, const std::stop_token& stop) {
   std::optional<Failure> failure;
-  lock.unlock();
   try {
     authenticator_.confirm(card.notice.title, stop, card.deadline - clock_.now());
   } catch (const Failure& refusal) {
     failure = refusal;
   }
-  lock.lock();
-  queue_.authenticated(card.id, failure, clock_.now());
+  const Lock lock(mutex_);
+  if (!stop.stop_requested()) queue_.authenticated(card.id, failure, clock_.now());
+  publish();
 }
 
 void Approvals::withdraw(Queue::Ticket ticket) {
@@ -98,9 +102,11 @@ void Approvals::withdraw(Queue::Ticket ticket) {
 
 void Approvals::publish() {
   std::optional<Card> card = queue_.front();
-  if (presenter_ != nullptr && card != presented_) presenter_->present(card);
-  presented_ = std::move(card);
   changed_.notify_all();
+  if (card == presented_) return;
+  if (presenter_ != nullptr) presenter_->present(card);
+  presented_ = std::move(card);
+  changes_.notify();
 }
 
 }  // namespace deskgate::gate

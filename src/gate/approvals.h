@@ -1,11 +1,13 @@
 // Where calls, on their own threads, meet the user.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <mutex>
 
 #include "base/clock.h"
+#include "base/signal.h"
 #include "gate/ports.h"
 #include "gate/queue.h"
 
@@ -29,12 +31,13 @@ class Approvals {
   // Blocks while a card is up, or until `stop`.
   void wait_until_clear(const std::stop_token& stop);
   bool clear() const;
+  // The card in front changed.
+  Signal& changes() { return changes_; }
 
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  std::optional<Ruling> wait(Queue::Ticket ticket, const std::stop_token& stop, std::uint64_t& seen);
-  void authenticate(Lock& lock, const std::stop_token& stop);
+  void authenticate(const Card& card, const std::stop_token& stop);
   void withdraw(Queue::Ticket ticket);
   void publish();
 
@@ -42,10 +45,11 @@ class Approvals {
   Authenticator& authenticator_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
+  Signal changes_;
   Queue queue_;
   Presenter* presenter_ = nullptr;
   std::optional<Card> presented_;
-  std::uint64_t reconsidered_ = 0;
+  std::atomic<std::uint64_t> reconsidered_ = 0;
 };
 
 }  // namespace deskgate::gate

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace deskgate::gate {
 
@@ -18,6 +19,9 @@ struct Caller {
 
   bool identified() const { return id != kUnidentified; }
 };
+
+// The names that the user gives to callers and keys. Throws invalid_params.
+void check_name(std::string_view of, std::string_view name);
 
 // What a remembered answer is about: an app, a tool, or one use of a key.
 struct Subject {

@@ -18,8 +18,12 @@ Card presentable(Card card) {
   for (auto& [text, warning] : notice.details) show(text), show(warning);
   std::ranges::for_each(notice.warnings, show);
   notice.command = visible(notice.command, Lines::many);
-  std::ranges::stable_partition(notice.details, [](const auto& detail) { return !detail.warning.empty(); });
+  put_warnings_first(notice);
   return card;
+}
+
+void put_warnings_first(Notice& notice) {
+  std::ranges::stable_partition(notice.details, [](const auto& detail) { return !detail.warning.empty(); });
 }
 
 }  // namespace deskgate::gate

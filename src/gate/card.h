@@ -68,5 +68,6 @@ struct Card {
 
 // The card with every text made safe to show, and its details with a warning first.
 Card presentable(Card card);
+void put_warnings_first(Notice& notice);
 
 }  // namespace deskgate::gate

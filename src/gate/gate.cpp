@@ -22,6 +22,8 @@ struct Gate::Passage {
 
 namespace {
 
+constexpr std::size_t kMostLoggedCharacters = 500;
+
 // An agent that is not told what happened would do it again.
 Failure with_effect_in_words(const Failure& failure) {
   constexpr std::array kWords{"Nothing was done.", "Part of it was done: look before you repeat it.",
@@ -34,10 +36,35 @@ Failure with_effect_in_words(const Failure& failure) {
 }  // namespace
 
 api::Reply Gate::call(const Call& call) {
+  return conduct(call, [&]() -> const Tool& {
+    if (const std::optional<Failure> refusal = refusal_by(rulebook_.settings())) throw Failure(*refusal);
+    return toolbox_.find(call.tool);
+  });
+}
+
+api::Reply Gate::seek_consent(const Call& call, const Notice& notice, const std::function<void()>& accepted) {
+  const auto plan = [&](const json::value& /*arguments*/, Inquiry& inquiry) {
+    inquiry.target = notice.title;
+    return Plan{.notice = notice, .run = [&](Permit /*permit*/) {
+                  accepted();
+                  return api::Result::of({{"done", notice.title}});
+                }};
+  };
+  const Tool tool{.spec = {.name = call.tool, .kind = Kind::consent}, .plan = plan};
+  return conduct(call, [&]() -> const Tool& { return tool; });
+}
+
+void Gate::reconsider() {
+  approvals_.reconsider();
+  rules_changed_.notify();
+}
+
+api::Reply Gate::conduct(const Call& call, const std::function<const Tool&()>& admit) {
   Passage passage{.call = call, .session = *call.session, .arrival = clock_.now()};
+  passage.session.set_peer({.process = call.process, .client = call.client});
   api::Reply reply;
   try {
-    reply = pass(passage);
+    reply = pass(passage, admit);
   } catch (const Failure& failure) {
     reply = with_effect_in_words(failure);
   } catch (const std::exception& error) {
@@ -45,17 +72,26 @@ api::Reply Gate::call(const Call& call) {
                                   passage.started ? Effect::unknown : Effect::none});
   }
 
-  const auto* failure = std::get_if<Failure>(&reply);
+  const auto outcome = [&] {
+    const auto* failure = std::get_if<Failure>(&reply);
+    return failure != nullptr ? name_of(failure->code()) : "ok";
+  };
   try {
-    record(passage, failure != nullptr ? name_of(failure->code()) : "ok");
+    record(passage, outcome());
   } catch (const Failure& unlogged) {
     // What was read is withheld. What was changed is in the log already, and must be reported.
-    if (failure == nullptr && !passage.started) return with_effect_in_words(unlogged);
+    if (outcome() == "ok" && !passage.started) reply = with_effect_in_words(unlogged);
   }
+  activity_.add({.time = date_now(),
+                 .caller = passage.session.caller().name,
+                 .tool = visible(shorten(call.tool, kMostLoggedCharacters)),
+                 .target = visible(passage.target),
+                 .decision = std::string(passage.decision),
+                 .outcome = std::string(outcome())});
   return reply;
 }
 
-api::Result Gate::pass(Passage& passage) {
+api::Result Gate::pass(Passage& passage, const std::function<const Tool&()>& admit) {
   const Call& call = passage.call;
   Interrupt& interrupt = *passage.interrupt;
   // Entering comes first: a Pause that `admit` does not yet see will then interrupt this call.
@@ -64,12 +100,11 @@ api::Result Gate::pass(Passage& passage) {
   const std::stop_callback on_cancel(call.cancel, [&] {
     interrupt.raise({Code::stopped, "The call was cancelled."});
   });
-  admit();
+  const Tool& tool = admit();
 
-  const Tool& tool = toolbox_.find(call.tool);
   Inquiry inquiry{.session = passage.session, .stop = interrupt.token()};
   Plan plan = [&] {
-    const Finally name_target([&] { passage.target = std::move(inquiry.target); });
+    const Finally name_target([&] { passage.target = shorten(inquiry.target, kMostLoggedCharacters); });
     return tool.plan(call.arguments, inquiry);
   }();
   plan.kind = plan.kind.value_or(tool.spec.kind);
@@ -77,59 +112,88 @@ api::Result Gate::pass(Passage& passage) {
   if (plan.notice.title.empty()) plan.notice.title = tool.spec.title;
   passage.details = plan.audit;
 
-  authorize(passage, plan);
+  return run(passage, tool, plan, authorize(passage, plan));
+}
+
+// Returns only if the plan may run, with the verdict that the user's answer satisfies. When the rules change
+// under a waiting card, it decides anew.
+Verdict Gate::authorize(Passage& passage, const Plan& plan) {
+  for (bool waited = false;; waited = true) {
+    passage.interrupt->check();
+    Verdict verdict = decide(facts_of(passage, plan));
+    passage.decision = name_of(verdict.decision);
+    passage.rule = verdict.rule;
+    if (verdict.decision == Decision::refuse) {
+      fail(Code::denied, "{}. Do not try it another way.", verdict.rule);
+    }
+    if (verdict.decision == Decision::allow && !waited) return verdict;
+
+    if (verdict.decision == Decision::ask) {
+      const std::optional<Answer> answer = ask(passage, plan, verdict);
+      if (!answer) continue;
+      passage.decision = name_of(*answer);
+      remember(passage, plan, *answer);
+      if (!allows(*answer)) fail(Code::denied, "The user said no. Do not ask again unless they tell you to.");
+      Verdict now = decide(facts_of(passage, plan));
+      if (is_tighter(now, verdict)) continue;
+      verdict = std::move(now);
+    }
+    if (plan.recheck) plan.recheck();
+    return verdict;
+  }
+}
+
+api::Result Gate::run(Passage& passage, const Tool& tool, const Plan& plan, const Verdict& cleared) {
+  Interrupt& interrupt = *passage.interrupt;
+  const auto review = [&] {
+    try {
+      const Verdict verdict = decide(facts_of(passage, plan));
+      if (is_tighter(verdict, cleared)) fail(Code::denied, "The user withdrew the permission for this call.");
+    } catch (const Failure& failure) {
+      interrupt.raise(failure);
+    }
+  };
+  const Signal::Subscription watching = rules_changed_.listen(review);
+  review();
   interrupt.check();
+
   if (!tool.spec.read_only) {
     record(passage, "started");
     passage.started = true;
   }
-  return plan.run(Permit(passage.session, interrupt, approvals_, call.progress));
+  const auto task = activity_.begin({.session = passage.session.id(),
+                                     .title = plan.notice.title,
+                                     .app = plan.kind == Kind::app ? plan.subject->name : ""});
+  const Finally finish([&] { activity_.finish(task, clock_.now()); });
+  return plan.run(Permit(passage.session, interrupt, approvals_, passage.call.progress));
 }
 
-void Gate::admit() const {
-  const Settings settings = rulebook_.settings();
-  if (!settings.enabled) fail(Code::disabled, "The user has turned off agents' use of this computer.");
-  if (settings.paused) fail(Code::paused, "The user has paused all agents. Wait until they resume.");
+Standing Gate::standing_of(const Passage& passage) const {
+  std::optional<Standing> standing = rulebook_.standing(passage.session.caller().id);
+  if (!standing) throw revoked();
+  return std::move(*standing);
 }
 
-// Returns only if the plan may run. When the rules change under a waiting card, it decides anew.
-void Gate::authorize(Passage& passage, const Plan& plan) {
-  for (bool waited = false;; waited = true) {
-    passage.interrupt->check();
-    const Verdict verdict = judge(passage, plan);
-    passage.decision = name_of(verdict.decision);
-    passage.rule = verdict.rule;
-    if (verdict.decision == Decision::refuse)
-      fail(Code::denied, "{}. Do not try it another way.", verdict.rule);
-    if (verdict.decision == Decision::allow && !waited) return;
-    if (verdict.decision == Decision::allow) break;
-
-    const std::optional<Answer> answer = ask(passage, plan, verdict);
-    if (!answer) continue;
-    passage.decision = name_of(*answer);
-    remember(passage.session, *plan.subject, *answer);
-    if (!allows(*answer)) fail(Code::denied, "The user said no. Do not ask again unless they tell you to.");
-    if (judge(passage, plan).decision != Decision::refuse) break;
-  }
-  if (plan.recheck) plan.recheck();
-}
-
-Verdict Gate::judge(const Passage& passage, const Plan& plan) const {
-  const Caller& caller = passage.session.caller();
-  Grant grant = rulebook_.grant(caller.id, *plan.subject);
-  if (grant != Grant::always_denied && passage.session.granted(*plan.subject, clock_.now()))
+Facts Gate::facts_of(const Passage& passage, const Plan& plan) const {
+  const Standing standing = standing_of(passage);
+  const CallerId caller = standing.caller.id;
+  Grant grant = rulebook_.grant(caller, *plan.subject);
+  if (grant != Grant::always_denied && passage.session.granted(*plan.subject, clock_.now())) {
     grant = Grant::session;
-  return decide({.kind = *plan.kind,
-                 .level = rulebook_.settings().level,
-                 .rule = rulebook_.rule(caller.id, passage.call.tool),
-                 .key_setting = plan.key_setting,
-                 .grant = grant,
-                 .identified = caller.identified(),
-                 .was_stopped = rulebook_.was_stopped(caller.id)});
+  }
+  return {.kind = *plan.kind,
+          .level = rulebook_.settings().level,
+          .rule = rulebook_.rule(caller, passage.call.tool),
+          .key_setting = plan.key_setting ? plan.key_setting() : Rule::ask,
+          .grant = grant,
+          .identified = standing.caller.identified(),
+          .was_stopped = standing.was_stopped && plan.kind != Kind::consent};
 }
 
-std::optional<Answer> Gate::ask(const Passage& passage, const Plan& plan, const Verdict& verdict) {
+std::optional<Answer> Gate::ask(Passage& passage, const Plan& plan, const Verdict& verdict) {
   const Call& call = passage.call;
+  const std::stop_token stop = passage.interrupt->token();
+  const Duration patience = plan.kind == Kind::action ? patience_.action : patience_.approval;
   Request request{.session = passage.session.id(),
                   .shared = plan.kind == Kind::app ? plan.subject : std::nullopt,
                   .card = {.caller = passage.session.caller().name,
@@ -137,30 +201,47 @@ std::optional<Answer> Gate::ask(const Passage& passage, const Plan& plan, const 
                            .client = call.client,
                            .notice = plan.notice,
                            .verdict = verdict,
-                           .deadline = passage.arrival +
-                                       (plan.kind == Kind::action ? patience_.action : patience_.approval)}};
-  return approvals_.ask(std::move(request), passage.interrupt->token(), [&] {
+                           .deadline = passage.arrival + patience}};
+
+  const auto client_asks = [&] {
+    return call.prompt && standing_of(passage).trusted_to_ask && client_may_ask(facts_of(passage, plan));
+  };
+  if (client_asks()) {
+    const json::array which{request.session, call.tool, call.arguments, plan.subject->id,
+                            plan.subject->origin};
+    const auto answer = ask_client(call.prompt, request.card, to_text(which), clock_.now(), stop);
+    passage.interrupt->check();
+    if (answer == Answer::deny || (answer && client_asks())) {
+      passage.rule = "The caller is trusted to ask";
+      return answer;
+    }
+  }
+  return approvals_.ask(std::move(request), stop, [&] {
     if (call.progress) call.progress("Waiting for the user to answer the approval card");
-    return judge(passage, plan) == verdict;
+    return decide(facts_of(passage, plan)) == verdict;
   });
 }
 
-void Gate::remember(Session& session, const Subject& subject, Answer answer) {
-  const CallerId caller = session.caller().id;
-  if (allows(answer) && rulebook_.was_stopped(caller)) rulebook_.set_stopped(caller, false);
-  if (answer == Answer::session) session.grant(subject, clock_.now());
-  if (answer == Answer::always) rulebook_.remember(caller, subject, Grant::always);
-  if (answer == Answer::always_deny) rulebook_.remember(caller, subject, Grant::always_denied);
-  approvals_.reconsider();
+void Gate::remember(const Passage& passage, const Plan& plan, Answer answer) {
+  const Standing standing = standing_of(passage);
+  const CallerId caller = standing.caller.id;
+  if (standing.was_stopped && allows(answer) && answer != Answer::accept) {
+    // A Stop that came after the answer stands.
+    passage.interrupt->check();
+    rulebook_.set_stopped(caller, false);
+  }
+  if (answer == Answer::session) passage.session.grant(*plan.subject, clock_.now());
+  if (answer == Answer::always) rulebook_.remember(caller, *plan.subject, Grant::always);
+  if (answer == Answer::always_deny) rulebook_.remember(caller, *plan.subject, Grant::always_denied);
+  answer == Answer::always_deny ? reconsider() : approvals_.reconsider();
 }
 
 void Gate::record(const Passage& passage, std::string_view outcome) {
-  constexpr std::size_t kMostCharacters = 500;
   // Enough of the session's id to tell sessions apart, and too little to join one.
   json::object line{{"caller", passage.session.caller().name},
                     {"session", passage.session.id().substr(0, 8)},
-                    {"tool", shorten(passage.call.tool, kMostCharacters)},
-                    {"target", shorten(passage.target, kMostCharacters)},
+                    {"tool", shorten(passage.call.tool, kMostLoggedCharacters)},
+                    {"target", passage.target},
                     {"decision", passage.decision},
                     {"rule", passage.rule},
                     {"outcome", outcome}};

@@ -6,8 +6,11 @@
 #include <string>
 
 #include "api/reply.h"
+#include "gate/activity.h"
 #include "gate/approvals.h"
+#include "gate/client_prompt.h"
 #include "gate/ports.h"
+#include "gate/rulebook.h"
 #include "gate/toolbox.h"
 
 namespace deskgate::gate {
@@ -22,6 +25,8 @@ struct Call {
   // The client cancelled or went away.
   std::stop_token cancel;
   Progress progress;
+  // Set if the client says that it can ask its user. The gate decides whether that counts.
+  ClientPrompt prompt;
 };
 
 // How long a card waits, counted from the call's arrival.
@@ -44,15 +49,26 @@ class Gate {
   // Blocks for as long as the user and the tool take. Every call gets one reply and its audit record.
   api::Reply call(const Call& call);
 
+  // The same path for a change to deskgate itself, which `accepted` makes. No client can list or call it,
+  // and it asks even while agents are paused.
+  api::Reply seek_consent(const Call& call, const Notice& notice, const std::function<void()>& accepted);
+
+  // The rules changed. Waiting calls are decided anew, and running ones end if they would now need more.
+  void reconsider();
+
+  Activity& activity() { return activity_; }
+
  private:
   struct Passage;
 
-  api::Result pass(Passage& passage);
-  void admit() const;
-  void authorize(Passage& passage, const Plan& plan);
-  Verdict judge(const Passage& passage, const Plan& plan) const;
-  std::optional<Answer> ask(const Passage& passage, const Plan& plan, const Verdict& verdict);
-  void remember(Session& session, const Subject& subject, Answer answer);
+  api::Reply conduct(const Call& call, const std::function<const Tool&()>& admit);
+  api::Result pass(Passage& passage, const std::function<const Tool&()>& admit);
+  Verdict authorize(Passage& passage, const Plan& plan);
+  api::Result run(Passage& passage, const Tool& tool, const Plan& plan, const Verdict& cleared);
+  Standing standing_of(const Passage& passage) const;
+  Facts facts_of(const Passage& passage, const Plan& plan) const;
+  std::optional<Answer> ask(Passage& passage, const Plan& plan, const Verdict& verdict);
+  void remember(const Passage& passage, const Plan& plan, Answer answer);
   void record(const Passage& passage, std::string_view outcome);
 
   const Clock& clock_;
@@ -61,6 +77,8 @@ class Gate {
   Rulebook& rulebook_;
   AuditLog& log_;
   const Patience patience_;
+  Activity activity_;
+  Signal rules_changed_;
 };
 
 }  // namespace deskgate::gate

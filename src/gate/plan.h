@@ -56,7 +56,8 @@ struct Plan {
   // Each defaults to the tool's own: its kind, and the tool itself as what an answer is remembered for.
   std::optional<Kind> kind;
   std::optional<Subject> subject;
-  Rule key_setting = Rule::ask;
+  // The tightest setting, as it is now, of the saved keys that the call uses.
+  std::function<Rule()> key_setting;
   Notice notice;
   // More for the audit log: lengths and counts, never text that was typed or read.
   json::object audit;

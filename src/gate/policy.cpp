@@ -11,8 +11,7 @@ bool can_be_always(Kind kind) {
 }
 
 bool needs_password(const Facts& facts) {
-  if (facts.rule == Rule::password) return true;
-  if (facts.kind == Kind::key && facts.key_setting == Rule::password) return true;
+  if (facts.rule == Rule::password || facts.key_setting == Rule::password) return true;
   return facts.level == Level::strict && !can_be_always(facts.kind);
 }
 
@@ -41,6 +40,7 @@ std::string_view reason_to_ask(const Facts& facts) {
   if (facts.was_stopped) return "You stopped this caller";
   if (!facts.identified) return "Unidentified programs always ask";
   if (facts.rule == Rule::password) return "The tool's rule is password";
+  if (facts.key_setting == Rule::password) return "The key is set to password";
   if (facts.level == Level::strict) return "The security level is strict";
   if (facts.rule == Rule::ask) return "The tool's rule is ask";
   constexpr std::array kByKind{"Reads ask",
@@ -50,8 +50,7 @@ std::string_view reason_to_ask(const Facts& facts) {
                                "Commands ask every time",
                                "The key is set to ask",
                                "Looser rules need your consent"};
-  const bool by_key = facts.kind == Kind::key && facts.key_setting == Rule::password;
-  return by_key ? "The key is set to password" : kByKind.at(static_cast<std::size_t>(facts.kind));
+  return kByKind.at(static_cast<std::size_t>(facts.kind));
 }
 
 }  // namespace
@@ -69,6 +68,7 @@ std::string_view label_of(Answer answer) {
 
 Verdict decide(const Facts& facts) {
   if (facts.rule == Rule::deny) return {Decision::refuse, "The tool's rule is deny"};
+  if (facts.key_setting == Rule::deny) return {Decision::refuse, "The user removed or replaced the key"};
   if (facts.grant == Grant::always_denied) return {Decision::refuse, "The user chose Always deny"};
 
   const bool password = needs_password(facts);
@@ -84,6 +84,23 @@ Verdict decide(const Facts& facts) {
     if (reason && facts.identified && facts.level == Level::standard) return {Decision::allow, *reason};
   }
   return {Decision::ask, reason_to_ask(facts), std::move(answers), password};
+}
+
+bool is_tighter(const Verdict& verdict, const Verdict& other) {
+  return std::pair(verdict.decision, verdict.password) > std::pair(other.decision, other.password);
+}
+
+Rule default_rule(Kind kind) {
+  return kind == Kind::read || kind == Kind::key ? Rule::allow : Rule::ask;
+}
+
+bool can_have_rule(Kind kind, Rule rule) {
+  return rule != Rule::allow || can_be_always(kind) || kind == Kind::key;
+}
+
+bool client_may_ask(const Facts& facts) {
+  return (facts.kind == Kind::read || facts.kind == Kind::tool) && facts.identified && !facts.was_stopped &&
+         !needs_password(facts);
 }
 
 }  // namespace deskgate::gate

@@ -18,6 +18,7 @@ BOOST_DEFINE_ENUM_CLASS(Rule, allow, ask, password, deny)
 // What the user has already said about this caller and this app, tool or key.
 BOOST_DEFINE_ENUM_CLASS(Grant, none, session, always, always_denied)
 BOOST_DEFINE_ENUM_CLASS(Answer, deny, allow_once, session, always, always_deny, accept, decline)
+// From the loosest to the tightest.
 BOOST_DEFINE_ENUM_CLASS(Decision, allow, ask, refuse)
 
 bool allows(Answer answer);
@@ -28,7 +29,7 @@ struct Facts {
   Kind kind = Kind::action;
   Level level = Level::standard;
   std::optional<Rule> rule;
-  // The saved key's own setting, for the kind key.
+  // The own setting of the saved key that the call uses. A key that is gone counts as deny.
   Rule key_setting = Rule::ask;
   Grant grant = Grant::none;
   bool identified = false;
@@ -48,5 +49,15 @@ struct Verdict {
 };
 
 Verdict decide(const Facts& facts);
+
+// Whether `verdict` wants more of the user than `other` does.
+bool is_tighter(const Verdict& verdict, const Verdict& other);
+
+// The rule that changes nothing for a tool of this kind.
+Rule default_rule(Kind kind);
+bool can_have_rule(Kind kind, Rule rule);
+
+// Whether a caller that the user trusts to ask may put this question in place of the card.
+bool client_may_ask(const Facts& facts);
 
 }  // namespace deskgate::gate

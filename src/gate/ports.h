@@ -7,10 +7,8 @@
 #include <string_view>
 
 #include "base/json.h"
-#include "base/names.h"
 #include "gate/caller.h"
 #include "gate/card.h"
-#include "gate/policy.h"
 
 namespace deskgate::gate {
 
@@ -37,26 +35,6 @@ class Tokens {
   // Returns the token, which is not kept. A caller of that name is replaced, and its rules go with it.
   virtual std::string issue(const std::string& name) = 0;
   virtual std::optional<Caller> revoke(std::string_view name) = 0;
-};
-
-struct Settings {
-  Level level = Level::standard;
-  bool paused = false;
-  // "Let agents use this computer".
-  bool enabled = true;
-};
-
-// What the user has decided. A change is on disk when its call returns.
-class Rulebook {
- public:
-  virtual ~Rulebook() = default;
-  virtual Settings settings() = 0;
-  virtual std::optional<Rule> rule(CallerId caller, std::string_view tool) = 0;
-  // None, always or always_denied.
-  virtual Grant grant(CallerId caller, const Subject& subject) = 0;
-  virtual void remember(CallerId caller, const Subject& subject, Grant grant) = 0;
-  virtual bool was_stopped(CallerId caller) = 0;
-  virtual void set_stopped(CallerId caller, bool stopped) = 0;
 };
 
 class AuditLog {

@@ -98,6 +98,7 @@ std::optional<Card> Queue::front() const {
   for (const auto& [ticket, request] : group.requests) {
     std::ranges::copy(request.card.notice.details, std::back_inserter(card.notice.details));
   }
+  put_warnings_first(card.notice);
   return card;
 }
 

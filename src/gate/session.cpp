@@ -21,6 +21,16 @@ void Interrupt::check() const {
 Session::Session(Caller caller, Time now)
     : id_(random_hex(16)), caller_(std::move(caller)), last_used_(now) {}
 
+void Session::set_peer(Peer peer) {
+  const std::scoped_lock lock(mutex_);
+  peer_ = std::move(peer);
+}
+
+Session::Peer Session::peer() const {
+  const std::scoped_lock lock(mutex_);
+  return peer_;
+}
+
 void Session::grant(const Subject& subject, Time now) {
   const std::scoped_lock lock(mutex_);
   grants_.remove_if([&](const auto& grant) { return grant.first == subject; });
@@ -63,6 +73,16 @@ void Session::end(const Failure& reason) {
   ended_ = reason;
   lock.unlock();
   interrupt(reason);
+}
+
+bool Session::ended() const {
+  const std::scoped_lock lock(mutex_);
+  return ended_.has_value();
+}
+
+void Session::stop() {
+  end({Code::stopped, "The user stopped this session. Do not go on unless they tell you to."});
+  stopped_.request_stop();
 }
 
 Duration Session::idle_for(Time now) const {

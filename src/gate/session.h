@@ -39,6 +39,14 @@ class Session {
   const std::string& id() const { return id_; }
   const Caller& caller() const { return caller_; }
 
+  // For the panel only: the process that the daemon observed, and the client's own name for itself.
+  struct Peer {
+    std::string process;
+    std::string client;
+  };
+  void set_peer(Peer peer);
+  Peer peer() const;
+
   void grant(const Subject& subject, Time now);
   bool granted(const Subject& subject, Time now) const;
   void drop_grants();
@@ -50,6 +58,10 @@ class Session {
   void interrupt(const Failure& reason);
   // The same, and refuses every later call.
   void end(const Failure& reason);
+  bool ended() const;
+  // The user's Stop. It ends the session, and through `stopped` what the session left running.
+  void stop();
+  std::stop_token stopped() const { return stopped_.get_token(); }
   Duration idle_for(Time now) const;
 
   // The session's own T, made on first use. Calls run side by side, so T does its own locking.
@@ -68,6 +80,8 @@ class Session {
   std::list<std::pair<Subject, Time>> grants_;
   std::list<std::shared_ptr<Interrupt>> calls_;
   std::optional<Failure> ended_;
+  std::stop_source stopped_;
+  Peer peer_;
   Time last_used_;
   std::map<std::type_index, std::shared_ptr<void>> kept_;
 };

@@ -6,6 +6,7 @@ std::shared_ptr<Session> Sessions::open(const Caller& caller) {
   auto session = std::make_shared<Session>(caller, clock_.now());
   const std::scoped_lock lock(mutex_);
   opened_.emplace(session->id(), session);
+  changes_.notify();
   return session;
 }
 
@@ -13,6 +14,7 @@ void Sessions::close(const std::shared_ptr<Session>& session) {
   session->end({Code::stopped, "The client disconnected."});
   const std::scoped_lock lock(mutex_);
   opened_.erase(session->id());
+  changes_.notify();
 }
 
 std::shared_ptr<Session> Sessions::find(const Caller& caller, std::string_view id) {

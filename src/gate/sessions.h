@@ -5,6 +5,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/signal.h"
 #include "gate/session.h"
 
 namespace deskgate::gate {
@@ -25,11 +26,14 @@ class Sessions {
   std::shared_ptr<Session> of_token(const Caller& caller);
 
   std::vector<std::shared_ptr<Session>> all();
+  // A session was opened or closed.
+  Signal& changes() { return changes_; }
 
  private:
   void drop_idle();
 
   const Clock& clock_;
+  Signal changes_;
   std::mutex mutex_;
   std::map<std::string, std::shared_ptr<Session>, std::less<>> opened_;
   std::map<CallerId, std::shared_ptr<Session>> of_tokens_;

@@ -1,0 +1,46 @@
+#include "gate/accepted_config.h"
+
+namespace deskgate::gate {
+namespace {
+
+Notice what_loosens(const Reach& before, const Reach& after) {
+  Notice notice{.title = "Use a looser config file",
+                .target = "config.toml",
+                .note = "If you did not make this change, decline. What you accepted before then stays."};
+  // Each has a warning, so that none folds away.
+  const auto list = [&](const auto& items, const auto& except, std::string_view verb, const char* warning) {
+    for (const std::string& item : items) {
+      if (!except.contains(item)) notice.details.push_back({fmt::format("{} {}", verb, item), warning});
+    }
+  };
+  list(before.deny_apps, after.deny_apps, "No longer deny", "Agents can ask to use this app.");
+  list(after.folders, before.folders, "Add the folder", "Callers that have Files can search it.");
+  list(after.servers, before.servers, "Add the server", "It runs as you.");
+  return notice;
+}
+
+}  // namespace
+
+AcceptedConfig::AcceptedConfig(Reach wanted, ReachRecord& record)
+    : wanted_(std::move(wanted)), record_(record), in_force_(record.load()) {
+  const Reach accepted = in_force_;
+  in_force_.deny_apps.insert(wanted_.deny_apps.begin(), wanted_.deny_apps.end());
+  std::erase_if(in_force_.folders, [&](const auto& folder) { return !wanted_.folders.contains(folder); });
+  std::erase_if(in_force_.servers, [&](const auto& server) { return !wanted_.servers.contains(server); });
+  if (in_force_ != accepted) record_.save(in_force_);
+}
+
+Reach AcceptedConfig::in_force() const {
+  const std::scoped_lock lock(mutex_);
+  return in_force_;
+}
+
+api::Reply AcceptedConfig::seek_consent(Gate& gate, const Call& call) {
+  return gate.seek_consent(call, what_loosens(in_force(), wanted_), [&] {
+    record_.save(wanted_);
+    const std::scoped_lock lock(mutex_);
+    in_force_ = wanted_;
+  });
+}
+
+}  // namespace deskgate::gate

@@ -1,0 +1,1 @@
+deskgate_library(USES gate PACKAGES sqlite3 TESTS_USE fakes)
