@@ -15,6 +15,8 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${DESKGATE_WERROR})
 # inside std::string.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> -fstack-protector-strong)
+# With GCC 12's library, Clang blames whoever calls std::stable_sort for what that uses inside.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(LINKER:--as-needed LINKER:-z,relro,-z,now)
 
