@@ -1,0 +1,11 @@
+deskgate_library(
+  USES store
+       platform_linux_clock
+       platform_linux_polkit
+       platform_linux_secrets
+  PACKAGES tomlplusplus
+  TESTS_USE fakes)
+
+add_executable(deskgated main.cpp)
+target_link_libraries(deskgated PRIVATE daemon http ui)
+set_target_properties(deskgated PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gate/ports.h"
+
+namespace deskgate::platform {
+
+// The desktop's own password dialog. deskgate never sees the password.
+class Polkit : public gate::Authenticator {
+ public:
+  // polkit takes the dialog's text from the action's file, and no reason from an unprivileged caller.
+  void confirm(const std::string& reason, const std::stop_token& stop, Duration patience) override;
+};
+
+}  // namespace deskgate::platform
