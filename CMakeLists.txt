@@ -27,6 +27,8 @@ find_package(Boost 1.81 REQUIRED COMPONENTS json CONFIG)
 if(DESKGATE_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
+  # Line counts are differences of counters, so one lost update between threads can make a line look missed.
+  add_compile_options(-fprofile-update=atomic)
 endif()
 
 include(cmake/folders.cmake)

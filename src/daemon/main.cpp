@@ -53,7 +53,7 @@ void serve(const Options& options) {
   protect_memory();
   const Shutdown shutdown;
   Core core(Paths::of());
-  const Tools tools{core};
+  [[maybe_unused]] const Tools tools{core};
 
   ui::Ui ui({.clock = core.clock, .approvals = core.approvals},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
