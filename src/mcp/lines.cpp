@@ -1,0 +1,36 @@
+#include "mcp/lines.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace deskgate::mcp {
+
+void Lines::add(std::string_view bytes) {
+  buffer_.erase(0, begin_).append(bytes);
+  searched_ -= std::exchange(begin_, 0);
+}
+
+std::optional<std::string> Lines::next() {
+  for (;;) {
+    searched_ = std::min(buffer_.find('\n', searched_), buffer_.size());
+    const std::string_view line = std::string_view(buffer_).substr(begin_, searched_ - begin_);
+    if (line.size() > kMostRequestBytes && !too_long_) too_long_.emplace();
+    if (too_long_) {
+      too_long_->feed(line);
+      begin_ = searched_;
+    }
+    if (searched_ == buffer_.size()) return std::nullopt;
+
+    begin_ = ++searched_;
+    if (too_long_) {
+      throw Error(Fault::invalid_request,
+                  fmt::format("The request is over {} MiB.", kMostRequestBytes >> 20U),
+                  std::exchange(too_long_, std::nullopt)->id());
+    }
+    if (line.find_first_not_of(" \t\r") != std::string_view::npos) return std::string(line);
+  }
+}
+
+}  // namespace deskgate::mcp
