@@ -57,9 +57,9 @@ void serve(const Options& options) {
 
   ui::Ui ui({.clock = core.clock, .approvals = core.approvals},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
-  const http::Server server(
-      {core.clock, core.gate, core.toolbox, core.sessions, core.state.tokens, core.state.rules}, core.paths,
-      core.config.listen);
+  const http::Server server({core.clock, core.gate, core.toolbox, core.sessions, core.state.tokens,
+                             core.controls, [&] { ui.open_panel(); }},
+                            core.paths, core.config.listen);
 
   say(fmt::format("Version {} is serving on {}{}{}", version(), core.paths.socket().string(),
                   server.url().empty() ? "" : " and ", server.url()));

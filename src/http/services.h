@@ -1,7 +1,8 @@
 #pragma once
 
-#include "gate/gate.h"
-#include "gate/sessions.h"
+#include <functional>
+
+#include "gate/controls.h"
 
 namespace deskgate::http {
 
@@ -12,7 +13,9 @@ struct Services {
   const gate::Toolbox& toolbox;
   gate::Sessions& sessions;
   gate::Tokens& tokens;
-  gate::Rulebook& rulebook;
+  gate::Controls& controls;
+  // Throws no_display.
+  std::function<void()> open_panel;
 };
 
 }  // namespace deskgate::http

@@ -1,0 +1,66 @@
+#include "http/connection.h"
+
+#include "base/finally.h"
+#include "http/peer.h"
+
+namespace deskgate::http {
+
+void Connection::serve(Routes& routes) {
+  Visit visit{.channel = *this,
+              .door = door_,
+              .process = door_ == Door::loopback ? "" : describe_peer(wire_.socket()),
+              .gone = gone_.get_token()};
+  const Finally leave([&] { routes.leave(visit); });
+  const Wire::Screen screen = [&](const Request& head) {
+    std::optional<Response> refusal = routes.screen(head, door_);
+    busy_ = !refusal;
+    return refusal;
+  };
+  try {
+    for (Duration idle = Wire::kHeadPatience; const auto request = wire_.read_request(idle, screen);
+         idle = kIdleLimit) {
+      routes.handle(*request, visit);
+      busy_ = false;
+      if (!wire_.keeps_alive()) break;
+    }
+  } catch (const std::exception& error) {
+    respond(
+        error_response({Code::failed, fmt::format("deskgate failed: {}", error.what()), Effect::unknown}));
+  }
+}
+
+void Connection::close() {
+  wire_.socket().hang_up();
+  cancel();
+}
+
+void Connection::respond(const Response& response) {
+  const std::scoped_lock lock(writing_);
+  close_unless(wire_.write(response));
+}
+
+void Connection::begin_stream(const Response& head) {
+  const std::scoped_lock lock(writing_);
+  close_unless(wire_.write_head(head));
+}
+
+void Connection::stream(std::string_view part) {
+  const std::scoped_lock lock(writing_);
+  close_unless(wire_.write_chunk(part));
+}
+
+std::string_view Connection::read_bytes() {
+  return wire_.read_bytes();
+}
+
+void Connection::write_line(std::string_view line) {
+  const std::scoped_lock lock(writing_);
+  close_unless(wire_.socket().write(line, "\n", Wire::kBodyPatience));
+}
+
+// Half a message cannot be taken back. The server sees the hang-up, and cancels.
+void Connection::close_unless(bool written) {
+  if (!written) wire_.socket().hang_up();
+}
+
+}  // namespace deskgate::http
