@@ -1,0 +1,18 @@
+// Starting the daemon.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "http/client.h"
+
+namespace deskgate::cli {
+
+// Replaces this process with the daemon, a program of its own because it links Qt.
+[[noreturn]] void become_daemon(std::vector<std::string> arguments);
+
+// Has the user's service manager start the daemon, and waits for it. False if there is no such service, or
+// if `client` looks for the daemon elsewhere.
+bool start_service(const http::Client& client);
+
+}  // namespace deskgate::cli

@@ -1,0 +1,191 @@
+#include "cli/relay.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+
+#include "api/catalog.h"
+#include "cli/launch.h"
+#include "mcp/conversation.h"
+#include "mcp/lines.h"
+
+namespace deskgate::cli {
+namespace {
+
+using Steady = std::chrono::steady_clock;
+
+// For `echo … | deskgate mcp`: a client that closes the input but still reads gets its quick answers.
+constexpr Duration kGrace = 1s;
+
+// Not stdio's, since a client may hand over a pipe that does not block.
+void write_out(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
+    pollfd room{.fd = STDOUT_FILENO, .events = POLLOUT};
+    if (count < 0 && errno != EAGAIN && errno != EINTR) {
+      fail(Code::failed, "Cannot write to the client: {}.", std::strerror(errno));
+    }
+    if (count < 0) ::poll(&room, 1, -1);
+    bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+  }
+}
+
+// The connection to the daemon, and what is under way on it.
+struct Link {
+  http::Client client;
+  http::Wire wire;
+  std::string outbox;
+  // The beginning of a line.
+  std::string inbox;
+  // By the prefix of their responses.
+  std::map<std::string, mcp::Message, std::less<>> pending;
+  Time last_heard = Steady::now();
+};
+
+class Relay {
+ public:
+  void run() {
+    while (!input_closed_ || (link_ && !link_->pending.empty() && Steady::now() < *input_closed_ + kGrace)) {
+      // Input waits while the daemon is behind, and the daemon's output is always taken: so neither can
+      // block the other for good.
+      const bool behind = link_ && !link_->outbox.empty();
+      std::array<pollfd, 3> watched{{
+          {.fd = input_closed_ || behind ? -1 : STDIN_FILENO, .events = POLLIN},
+          {.fd = link_ ? link_->wire.socket().fd() : -1,
+           .events = static_cast<short>(behind ? POLLIN | POLLOUT : POLLIN)},
+          {.fd = STDOUT_FILENO},
+      }};
+      ::poll(watched.data(), watched.size(), milliseconds_to_wait());
+      const auto [input, daemon, output] = watched;
+      if (output.revents != 0) return;
+      if ((daemon.revents & ~POLLOUT) != 0) read_daemon();
+      if (input.revents != 0) read_client();
+      if (link_ && !link_->outbox.empty())
+        link_->outbox.erase(0, link_->wire.socket().write_some(link_->outbox));
+      check_pulse();
+    }
+  }
+
+ private:
+  int milliseconds_to_wait() const {
+    if (input_closed_) return 50;
+    return link_ && !link_->pending.empty() ? 1000 : -1;
+  }
+
+  void read_client() {
+    const ssize_t count = ::read(STDIN_FILENO, buffer_.data(), buffer_.size());
+    if (count < 0 && (errno == EAGAIN || errno == EINTR)) return;
+    if (count <= 0) input_closed_ = Steady::now();
+    lines_.add(count > 0 ? std::string_view(buffer_.data(), static_cast<std::size_t>(count)) : "\n");
+    for (;;) {
+      try {
+        const std::optional<std::string> line = lines_.next();
+        if (!line) return;
+        take(mcp::parse(*line), *line);
+      } catch (const mcp::Error& error) {
+        write_out(mcp::response(error) + '\n');
+      }
+    }
+  }
+
+  void take(mcp::Message message, std::string_view line) {
+    if (!message.is_request()) {
+      if (!link_) return;
+      if (message.method == "notifications/cancelled") {
+        link_->pending.erase(mcp::response_prefix(mcp::member(message.params, "requestId")));
+      }
+      return forward(line);
+    }
+    if (message.method == "initialize") {
+      greeting_ = mcp::request("initialize", message.params, "deskgate-greeting");
+      if (link_) forward(greeting_);
+    }
+    if (!message.method.starts_with("tools/")) return answer_here(std::move(message));
+
+    try {
+      if (!link_) connect(message.method == "tools/call");
+    } catch (const Failure& failure) {
+      return answer_here(std::move(message), failure);
+    }
+    std::string prefix = mcp::response_prefix(message.id);
+    if (link_->pending.contains(prefix)) throw mcp::id_in_use(message.id);
+    if (link_->pending.empty()) link_->last_heard = Steady::now();
+    forward(line);
+    message.params.erase("arguments");
+    link_->pending.emplace(std::move(prefix), std::move(message));
+  }
+
+  void forward(std::string_view line) { link_->outbox.append(line).append("\n"); }
+
+  // Looks for the daemon anew each time, since it may have come up elsewhere, or with another token.
+  void connect(bool start_daemon) {
+    http::Client client(http::locate());
+    try {
+      link_.emplace(Link{.client = client, .wire = client.open_stream()});
+    } catch (const http::Unreachable&) {
+      if (!start_daemon || !start_service(client)) throw;
+      return connect(false);
+    }
+    if (!greeting_.empty()) forward(greeting_);
+  }
+
+  void read_daemon() {
+    const std::string_view bytes = link_->wire.read_bytes();
+    if (bytes.empty()) return drop_link(http::connection_lost());
+    link_->last_heard = Steady::now();
+    std::string& inbox = link_->inbox;
+    std::size_t begin = 0;
+    std::size_t end = inbox.size();
+    inbox += bytes;
+    while ((end = inbox.find('\n', end)) != std::string::npos) {
+      deliver(std::string_view(inbox).substr(begin, ++end - begin));
+      begin = end;
+    }
+    inbox.erase(0, begin);
+  }
+
+  // A response that nobody waits for is to the greeting, or to a call that was cancelled.
+  void deliver(std::string_view line) {
+    const auto answered =
+        std::erase_if(link_->pending, [&](const auto& call) { return line.starts_with(call.first); });
+    if (answered > 0 || !mcp::is_response(line)) write_out(line);
+  }
+
+  void check_pulse() {
+    if (!link_ || link_->pending.empty() || Steady::now() < link_->last_heard + http::Client::kPatience)
+      return;
+    if (!link_->client.is_alive() && !link_->wire.socket().wait(0s)) return drop_link(http::daemon_frozen());
+    link_->last_heard = Steady::now();
+  }
+
+  // The calls in flight may have run, so they are never sent again.
+  void drop_link(const Failure& failure) {
+    auto pending = std::move(link_->pending);
+    link_.reset();
+    for (auto& [prefix, message] : pending) answer_here(std::move(message), failure);
+  }
+
+  static void answer_here(mcp::Message request, const Failure& failure = http::connection_lost()) {
+    const mcp::Service offline{.list = api::catalog, .call = [&](const gate::Call&) { return failure; }};
+    mcp::Conversation conversation;
+    write_out(conversation.answer(*conversation.receive(std::move(request)), offline, {}).text + '\n');
+  }
+
+  std::array<char, 65536> buffer_;
+  mcp::Lines lines_;
+  std::optional<Time> input_closed_;
+  // The client's `initialize`, for each daemon that this process comes to talk to.
+  std::string greeting_;
+  std::optional<Link> link_;
+};
+
+}  // namespace
+
+void relay_mcp() {
+  Relay relay;
+  relay.run();
+}
+
+}  // namespace deskgate::cli
