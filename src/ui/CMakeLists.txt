@@ -1,1 +1,1 @@
-deskgate_library(USES gate)
+deskgate_library(USES ui_card)

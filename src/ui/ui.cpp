@@ -1,17 +1,85 @@
 #include "ui/ui.h"
 
+#include <QApplication>
+#include <array>
+#include <clocale>
 #include <condition_variable>
 #include <mutex>
 
+#include "ui/card/card_window.h"
+#include "ui/kit/icons.h"
+#include "ui/kit/theme.h"
+#include "ui/x11/connection.h"
+
 namespace deskgate::ui {
+namespace {
 
-class Ui::Windows {};
+class Application {
+ public:
+  Application() {
+    // Qt has just adopted the user's locale, in which C functions may write 1.5 as "1,5".
+    std::setlocale(LC_NUMERIC, "C");
+    // Otherwise Qt stays mute for a screen reader that starts after the daemon.
+    qputenv("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
+    QApplication::setQuitOnLastWindowClosed(false);
+    QApplication::setWindowIcon(icon(Glyph::logo));
+    follow_desktop_theme();
+  }
 
-Ui::Ui(Services /*services*/, Options /*options*/) {}
+  // Runs a function on the main thread, soon. Safe from any thread.
+  template <class Function>
+  void post(Function function) {
+    QMetaObject::invokeMethod(&qt_, std::move(function), Qt::QueuedConnection);
+  }
+
+ private:
+  // Only on X11 can a window tell who clicked it.
+  std::array<std::string, 3> words_{"deskgate", "-platform", "xcb"};
+  std::array<char*, 4> arguments_{words_[0].data(), words_[1].data(), words_[2].data(), nullptr};
+  int count_ = words_.size();
+  QApplication qt_{count_, arguments_.data()};
+};
+
+}  // namespace
+
+class Ui::Windows final : public gate::Presenter {
+ public:
+  Windows(Services services, Options options)
+      : services_(services),
+        options_(options),
+        card_(services.clock, options.trust_synthetic_input,
+              std::bind_front(&gate::Approvals::answer, &services.approvals)) {
+    if (options_.show_cards) services_.approvals.present_on(this);
+  }
+
+  ~Windows() override {
+    if (options_.show_cards) services_.approvals.present_on(nullptr);
+  }
+
+  void present(const std::optional<gate::Card>& card) override {
+    application_.post([this, card] { card_.present(card); });
+  }
+
+  void run(const std::stop_token& stop) {
+    // Not `quit`, which asks each window to close, and the card declines.
+    const std::stop_callback on_stop(stop, [this] { application_.post([] { QApplication::exit(); }); });
+    QApplication::exec();
+  }
+
+ private:
+  const Services services_;
+  const Options options_;
+  Application application_;
+  CardWindow card_;
+};
+
+Ui::Ui(Services services, Options options)
+    : windows_(x11::display_answers() ? std::make_unique<Windows>(services, options) : nullptr) {}
 
 Ui::~Ui() = default;
 
 void Ui::run(const std::stop_token& stop) {
+  if (windows_) return windows_->run(stop);
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait(lock, stop, [] { return false; });

@@ -1,0 +1,62 @@
+// What makes a click on a window count: the user had a second to see it, and it was the user who clicked.
+#pragma once
+
+#include <QAbstractButton>
+#include <QDeadlineTimer>
+#include <QKeyEvent>
+#include <QTimer>
+#include <functional>
+#include <optional>
+
+#include "gate/queue.h"
+#include "ui/x11/cover.h"
+#include "ui/x11/witness.h"
+
+namespace deskgate::ui {
+
+class Guard final : public QObject {
+ public:
+  using Action = std::function<void(gate::Proof)>;
+
+  // `on_change` is called whenever `ready` may have changed.
+  Guard(
+      QWidget& window, bool trust_synthetic_input, std::function<void()> on_change = [] {});
+
+  // False for a second after the window is shown or uncovered, and after `restart`.
+  bool ready() const { return watch_ && !first_second_.isActive(); }
+  // For when what the window asks has changed.
+  void restart();
+
+  // Runs `action` when the button is pressed and released while the window is ready.
+  void protect(QAbstractButton& button, Action action);
+  // Whether a key that reached the window may do anything.
+  bool admits(const QKeyEvent& key);
+  // What stands behind the click or key that is being handled.
+  gate::Proof proof_of_input();
+
+ private:
+  // Only a window that shows is watched, so an idle daemon never wakes.
+  struct Watch {
+    Watch(xcb_window_t window, std::function<void()> on_uncovered) : cover(window, std::move(on_uncovered)) {}
+    x11::Cover cover;
+    x11::Witness witness;
+  };
+
+  bool eventFilter(QObject* target, QEvent* event) override;
+  void follow_window(const QEvent& event);
+  bool filter_input(QAbstractButton& button, QEvent& event);
+  bool still_ready();
+
+  QWidget& window_;
+  const bool trust_synthetic_input_;
+  const std::function<void()> on_change_;
+  std::optional<Watch> watch_;
+  QTimer first_second_;
+  QDeadlineTimer first_second_of_focus_;
+  // Whether the guard has stayed down since the last press began.
+  bool press_stands_ = false;
+  // The button that is handling an input event. A click at any other time is an accessibility action.
+  const QObject* handling_ = nullptr;
+};
+
+}  // namespace deskgate::ui

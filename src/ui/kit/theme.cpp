@@ -1,0 +1,153 @@
+#include "ui/kit/theme.h"
+
+#include <QApplication>
+#include <QDBusPendingCallWatcher>
+#include <QDBusVariant>
+#include <QFont>
+#include <QIcon>
+#include <QPalette>
+
+#include "ui/kit/bus_signal.h"
+
+namespace deskgate::ui {
+namespace {
+
+// Every text colour has a contrast of at least 4.5 to 1 on what it stands on.
+constexpr Colors kLight{.window{0xf6, 0xf6, 0xf7},
+                        .surface{0xff, 0xff, 0xff},
+                        .line{0xde, 0xde, 0xe2},
+                        .text{0x1f, 0x1f, 0x24},
+                        .muted{0x62, 0x62, 0x6b},
+                        .button{0xe6, 0xe6, 0xe9},
+                        .hover{0xd9, 0xd9, 0xde},
+                        .accent{0x1c, 0x6f, 0xd4},
+                        .link{0x1a, 0x5f, 0xb4},
+                        .danger{0xb5, 0x1a, 0x26},
+                        .warning{0x96, 0x46, 0x00},
+                        .warning_surface{0xff, 0xec, 0xd4}};
+constexpr Colors kDark{.window{0x24, 0x24, 0x28},
+                       .surface{0x30, 0x30, 0x35},
+                       .line{0x42, 0x42, 0x49},
+                       .text{0xf4, 0xf4, 0xf6},
+                       .muted{0xad, 0xad, 0xb6},
+                       .button{0x41, 0x41, 0x48},
+                       .hover{0x4e, 0x4e, 0x56},
+                       .accent{0x24, 0x72, 0xd4},
+                       .link{0x86, 0xb9, 0xf5},
+                       .danger{0xff, 0x9b, 0x92},
+                       .warning{0xff, 0xb8, 0x6b},
+                       .warning_surface{0x46, 0x31, 0x1b}};
+
+const Colors* current = &kLight;
+
+// Widgets choose among these looks with the property `look`.
+constexpr auto kStyleSheet = R"(
+QLabel[look=muted], QLabel[look=small] { color: @muted; }
+QLabel[look=warning] { color: @warning; }
+
+QFrame[look=box] { background: @surface; border: 1px solid @line; border-radius: 10px; }
+QFrame[look=warning_box] { background: @warning_surface; border-radius: 10px; }
+QFrame[look=line] { background: @line; }
+
+QPushButton { background: @button; color: @text; border: 2px solid transparent; border-radius: 8px;
+              padding: 6px 12px; font-weight: bold; outline: none; }
+QPushButton:hover, QPushButton:pressed { background: @hover; }
+QPushButton[look=danger] { color: @danger; }
+QPushButton[look=primary] { background: @accent; color: white; }
+QPushButton[look=primary]:hover, QPushButton[look=primary]:pressed { background: @accent_hover; }
+QPushButton[look=link] { background: none; color: @link; padding: 2px 0; font-weight: normal; border-radius: 4px; }
+QPushButton:focus { border-color: @link; }
+QPushButton[look=primary]:focus { border-color: @text; }
+QPushButton:disabled { color: @faded_text; }
+QPushButton[look=primary]:disabled { background: @faded_accent; color: #b0ffffff; }
+
+QScrollArea { border: none; }
+QScrollBar:vertical { background: transparent; width: 12px; margin: 4px 3px; }
+QScrollBar::handle:vertical { background: @faded_text; border-radius: 3px; min-height: 32px; }
+QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+)";
+
+QColor faded(QColor color) {
+  color.setAlphaF(0.45F);
+  return color;
+}
+
+void apply(const Colors& scheme) {
+  current = &scheme;
+  QPalette palette(scheme.text, scheme.button, scheme.hover, scheme.line, scheme.line, scheme.text,
+                   scheme.text, scheme.surface, scheme.window);
+  palette.setColor(QPalette::Highlight, scheme.accent);
+  palette.setColor(QPalette::HighlightedText, Qt::white);
+  palette.setColor(QPalette::PlaceholderText, scheme.muted);
+  QApplication::setPalette(palette);
+
+  // A name that begins another comes after it.
+  const std::initializer_list<std::pair<const char*, QColor>> names{
+      {"@warning_surface", scheme.warning_surface},
+      {"@accent_hover", scheme.accent.darker(115)},
+      {"@faded_accent", faded(scheme.accent)},
+      {"@faded_text", faded(scheme.text)},
+      {"@surface", scheme.surface},
+      {"@line", scheme.line},
+      {"@text", scheme.text},
+      {"@muted", scheme.muted},
+      {"@button", scheme.button},
+      {"@hover", scheme.hover},
+      {"@accent", scheme.accent},
+      {"@link", scheme.link},
+      {"@danger", scheme.danger},
+      {"@warning", scheme.warning}};
+  QString sheet = kStyleSheet;
+  for (const auto& [name, color] : names) sheet.replace(name, color.name(QColor::HexArgb));
+  qApp->setStyleSheet(sheet);
+}
+
+// The portal's Read wraps its value in two variants, and its signal in one.
+QVariant unwrap(QVariant value) {
+  while (value.canConvert<QDBusVariant>()) value = value.value<QDBusVariant>().variant();
+  return value;
+}
+
+}  // namespace
+
+const Colors& colors() {
+  return *current;
+}
+
+void follow_desktop_theme() {
+  // Where the portal states no preference, the platform theme's own palette tells.
+  const bool dark_palette = QApplication::palette().window().color().lightnessF() < 0.5F;
+  const auto prefer = [dark_palette](const QVariant& preference) {
+    constexpr unsigned kPrefersDark = 1;
+    const unsigned value = unwrap(preference).toUInt();
+    return value == kPrefersDark || (value == 0 && dark_palette) ? &kDark : &kLight;
+  };
+  const auto follow = [prefer](const QVariant& preference) {
+    if (prefer(preference) != current) apply(*prefer(preference));
+  };
+  QApplication::setStyle("Fusion");
+  // Qt's own default, which it has on desktops that it does not know, is smaller than any desktop's.
+  QFont font = QApplication::font();
+  font.setPointSizeF(std::max(font.pointSizeF(), 10.0));
+  QApplication::setFont(font);
+  QIcon::setFallbackThemeName("Adwaita");
+  apply(*prefer({}));
+
+  const QString settings = "org.freedesktop.portal.Settings";
+  const QVariantList key{"org.freedesktop.appearance", "color-scheme"};
+  const QDBusConnection bus = QDBusConnection::sessionBus();
+  new BusSignal(qApp, bus, settings, "SettingChanged", [key, follow](const QVariantList& arguments) {
+    if (arguments.mid(0, 2) == key) follow(arguments.value(2));
+  });
+  auto read = QDBusMessage::createMethodCall("org.freedesktop.portal.Desktop",
+                                             "/org/freedesktop/portal/desktop", settings, "Read");
+  read.setArguments(key);
+  auto* pending = new QDBusPendingCallWatcher(bus.asyncCall(read), qApp);
+  QObject::connect(pending, &QDBusPendingCallWatcher::finished, [pending, follow] {
+    if (!pending->isError()) follow(pending->reply().arguments().value(0));
+    pending->deleteLater();
+  });
+}
+
+}  // namespace deskgate::ui
