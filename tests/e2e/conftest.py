@@ -1,8 +1,11 @@
 """One desktop for the whole run. Whatever a test starts on it ends with that test."""
 
 import contextlib
+import itertools
 
 import pytest
+from harness.clients import Client
+from harness.daemon import Daemon
 from harness.desktop import Desktop
 from harness.user import User
 
@@ -23,3 +26,34 @@ def desktop(shared_desktop):
 def user(desktop):
     with contextlib.closing(User(desktop)) as person:
         yield person
+
+
+@pytest.fixture
+def start_daemon(desktop, tmp_path):
+    """Starts a daemon on the desktop. `env` is laid over the desktop's."""
+    numbers = itertools.count()
+    with contextlib.ExitStack() as daemons:
+
+        def start(config="", args=(), env=None):
+            root = tmp_path / f"daemon{next(numbers)}"
+            return daemons.enter_context(Daemon(root, desktop.env | (env or {}), config, args))
+
+        yield start
+
+
+@pytest.fixture
+def daemon(start_daemon):
+    return start_daemon()
+
+
+@pytest.fixture
+def connect(start_daemon):
+    """Makes a Client, which is closed before its daemon stops."""
+    with contextlib.ExitStack() as clients:
+        yield lambda *arguments, **options: clients.enter_context(Client(*arguments, **options))
+
+
+@pytest.fixture
+def agent(daemon, connect):
+    """A client with a token of its own, as the caller `agent`."""
+    return connect(daemon, daemon.token("agent"))
