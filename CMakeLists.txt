@@ -26,6 +26,7 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.81 REQUIRED COMPONENTS json CONFIG)
 if(DESKGATE_TESTS)
   enable_testing()
+  add_custom_target(unit_tests)
   find_package(GTest REQUIRED)
   # Line counts are differences of counters, so one lost update between threads can make a line look missed.
   add_compile_options(-fprofile-update=atomic)

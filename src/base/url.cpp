@@ -25,8 +25,9 @@ bool is_host(std::string_view host) {
 
 std::uint16_t read_port(std::string_view digits) {
   std::uint16_t port = 0;
-  const char* last = digits.data() + digits.size();
-  if (std::from_chars(digits.data(), last, port).ptr != last || port == 0) refuse("has an invalid port");
+  const char* last = std::to_address(digits.end());
+  if (std::from_chars(std::to_address(digits.begin()), last, port).ptr != last || port == 0)
+    refuse("has an invalid port");
   return port;
 }
 

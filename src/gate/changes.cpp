@@ -112,7 +112,7 @@ struct Reviewer {
   }
 
   template <class Value>
-  Review setting(Value Settings::*member, Value value, Value loose, std::string title) const {
+  Review setting(Value Settings::*member, Value value, Value loose, const std::string& title) const {
     Settings settings = rulebook.settings();
     const bool loosens = value == loose && settings.*member != loose;
     settings.*member = value;
