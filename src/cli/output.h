@@ -10,7 +10,8 @@
 namespace deskgate::cli {
 
 // Whatever would command a terminal, hide or reorder text becomes \uXXXX, which keeps JSON valid too. Line
-// breaks and tabs stay. Unlike the card's `visible`, it needs no ICU, whose loading would double start-up.
+// breaks and tabs stay. Unlike the card's `visible`, it needs no ICU, which would add 30 MB to a static
+// build.
 std::string printable(std::string_view text);
 
 // A value for a table: on one line, and with padding counted.

@@ -7,5 +7,5 @@ deskgate_library(
   TESTS_USE fakes)
 
 add_executable(deskgated main.cpp)
-target_link_libraries(deskgated PRIVATE daemon http ui)
+target_link_libraries(deskgated PRIVATE daemon http terminal ui)
 set_target_properties(deskgated PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -7,6 +7,7 @@
 #include "daemon/process.h"
 #include "daemon/tools.h"
 #include "http/server.h"
+#include "terminal/cards.h"
 #include "ui/ui.h"
 
 namespace deskgate::daemon {
@@ -57,6 +58,8 @@ void serve(const Options& options) {
 
   ui::Ui ui({.clock = core.clock, .approvals = core.approvals},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
+  std::optional<terminal::Cards> cards;
+  if (options.terminal) cards.emplace(core.approvals, core.clock);
   const http::Server server({core.clock, core.gate, core.toolbox, core.sessions, core.state.tokens,
                              core.controls, [&] { ui.open_panel(); }},
                             core.paths, core.config.listen);
