@@ -38,4 +38,7 @@ class History {
   virtual std::vector<HistoryEntry> page(std::optional<std::int64_t> before, std::size_t count) = 0;
 };
 
+// For after the act, when a full disk must not turn what happened into "Nothing was done".
+bool try_to_conclude(History& history, std::int64_t id, std::string_view outcome, const json::object& data = {});
+
 }  // namespace deskgate::gate

@@ -31,6 +31,8 @@ class Permit {
   std::stop_token stop() const { return interrupt_.token(); }
   // Throws if the call has been cancelled, stopped or paused.
   void check() const { interrupt_.check(); }
+  // What `check` would throw, for a tool that must say how much it had done by then.
+  std::optional<Failure> interruption() const { return interrupt_.reason(); }
   // Waits, but throws as soon as `check` would.
   void sleep(Duration duration) const;
   void progress(std::string_view message) const;

@@ -14,8 +14,12 @@ void Interrupt::raise(const Failure& reason) {
 }
 
 void Interrupt::check() const {
+  if (const std::optional<Failure> failure = reason()) throw Failure(*failure);
+}
+
+std::optional<Failure> Interrupt::reason() const {
   const std::scoped_lock lock(mutex_);
-  if (reason_) throw *reason_;
+  return reason_;
 }
 
 Session::Session(Caller caller, Time now)

@@ -21,6 +21,7 @@ class Interrupt {
   void raise(const Failure& reason);
   // Throws the reason, if there is one.
   void check() const;
+  std::optional<Failure> reason() const;
   std::stop_token token() const { return source_.get_token(); }
 
  private:
