@@ -18,13 +18,13 @@ struct ListSavedKeys {
 };
 
 struct HttpRequest {
-  static constexpr About about{
-      .name = "http_request",
-      .title = "Send a request with a saved key",
-      .kind = Kind::key,
-      .description =
-          "Sends an HTTP request to a saved key's origin, with the key added. Returns {status, headers, body}, "
-          "with the key masked. Redirects are returned, not followed."};
+  static constexpr About about{.name = "http_request",
+                               .title = "Send a request with a saved key",
+                               .kind = Kind::key,
+                               .description =
+                                   "Sends an HTTP request to a saved key's origin, with the key added. "
+                                   "Returns {status, headers, body}, "
+                                   "with the key masked. Redirects are returned, not followed."};
   std::string saved_key;
   std::string method = "GET";
   std::string url;

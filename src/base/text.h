@@ -11,7 +11,7 @@ enum class Lines { one, many };
 
 // Outside text, made safe to show. Whatever would be invisible, move the cursor or reorder the line
 // becomes an escape in angle brackets, and padding becomes a count: "a⟨\n⟩b⟨200 spaces⟩c". The opening
-// bracket is itself escaped, so two different texts never look the same. With Lines::many, a line break
+// bracket is itself escaped, so no text can pass itself off as an escape. With Lines::many, a line break
 // follows the escape of each run of newlines.
 std::string visible(std::string_view text, Lines lines = Lines::one);
 

@@ -3,6 +3,9 @@ deskgate_library(
        platform_linux_clock
        platform_linux_polkit
        platform_linux_secrets
+       platform_linux_shell
+       platform_linux_web
+       tools_rules
   PACKAGES tomlplusplus
   TESTS_USE fakes)
 

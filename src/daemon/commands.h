@@ -9,7 +9,8 @@ namespace deskgate::daemon {
 class CommandTools {
  public:
   explicit CommandTools(Core& core) : background_(core.paths.state / "commands") {
-    tools::commands::add_tools(core.toolbox, {core.keys, core.state.history, shell_, background_, core.paths.home});
+    tools::commands::add_tools(core.toolbox,
+                               {core.keys, core.state.history, shell_, background_, core.paths.home});
   }
 
  private:

@@ -8,7 +8,9 @@ namespace deskgate::daemon {
 
 class KeyTools {
  public:
-  explicit KeyTools(Core& core) { tools::keys::add_tools(core.toolbox, {core.keys, core.state.history, web_}); }
+  explicit KeyTools(Core& core) {
+    tools::keys::add_tools(core.toolbox, {core.keys, core.state.history, web_});
+  }
 
  private:
   platform::CurlWeb web_;

@@ -54,7 +54,7 @@ void serve(const Options& options) {
   protect_memory();
   const Shutdown shutdown;
   Core core(Paths::of());
-  [[maybe_unused]] const Tools tools{core};
+  const Tools tools{core};
 
   ui::Ui ui({.clock = core.clock, .approvals = core.approvals},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});

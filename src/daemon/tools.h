@@ -1,12 +1,19 @@
 // Every family of tools. Each is a class with a file in this folder, which puts its tools in the toolbox.
 #pragma once
 
+#include "daemon/commands.h"
 #include "daemon/core.h"
+#include "daemon/keys.h"
+#include "daemon/rules.h"
 
 namespace deskgate::daemon {
 
 struct Tools {
   Core& core;
+
+  CommandTools commands{core};
+  KeyTools keys{core};
+  RuleTools rules{core};
 };
 
 }  // namespace deskgate::daemon

@@ -39,6 +39,7 @@ class History {
 };
 
 // For after the act, when a full disk must not turn what happened into "Nothing was done".
-bool try_to_conclude(History& history, std::int64_t id, std::string_view outcome, const json::object& data = {});
+bool try_to_conclude(History& history, std::int64_t id, std::string_view outcome,
+                     const json::object& data = {});
 
 }  // namespace deskgate::gate

@@ -22,7 +22,8 @@ void Background::run(const std::function<Work(const std::filesystem::path& log)>
   const std::scoped_lock lock(mutex_);
   check_room();
   drop_old_logs();
-  const std::filesystem::path log = logs_ / fmt::format("{}-{}.log", date_now().time_since_epoch().count(), random_hex(4));
+  const std::filesystem::path log =
+      logs_ / fmt::format("{}-{}.log", date_now().time_since_epoch().count(), random_hex(4));
   Work work = start(log);
   Job& job = jobs_.emplace_back();
   job.log = log;

@@ -22,7 +22,8 @@ class Background {
   // Throws busy.
   void check_room();
   // `start` gets the path of a new log and returns the work, which is told to stop on `also_stop` too.
-  void run(const std::function<Work(const std::filesystem::path& log)>& start, const std::stop_token& also_stop);
+  void run(const std::function<Work(const std::filesystem::path& log)>& start,
+           const std::stop_token& also_stop);
 
  private:
   struct Job {

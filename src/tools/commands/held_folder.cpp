@@ -14,7 +14,8 @@ HeldFolder::HeldFolder(const std::string& path, const std::filesystem::path& hom
   real_ = std::filesystem::canonical(given_, error);
   descriptor_ = Descriptor(::open(real_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (!descriptor_) {
-    fail(Code::not_found, "Cannot run in {}: {}.", path, error ? error.message() : std::generic_category().message(errno));
+    fail(Code::not_found, "Cannot run in {}: {}.", path,
+         error ? error.message() : std::generic_category().message(errno));
   }
 }
 

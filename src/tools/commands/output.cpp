@@ -16,8 +16,9 @@ void Excerpt::add(std::string_view bytes) {
 std::string Excerpt::text() const {
   const std::uint64_t left_out = total_ - head_.size() - tail_.size();
   if (left_out == 0) return utf8::scrub(head_ + tail_);
-  return utf8::scrub(fmt::format("{}\n[{} bytes left out. To get them, send the output to a file or a filter.]\n{}",
-                                 head_, left_out, tail_));
+  return utf8::scrub(
+      fmt::format("{}\n[{} bytes left out. To get them, send the output to a file or a filter.]\n{}", head_,
+                  left_out, tail_));
 }
 
 LogFile::LogFile(std::filesystem::path file) : file_(std::move(file)) {

@@ -24,7 +24,8 @@ class Excerpt {
   std::uint64_t total_ = 0;
 };
 
-// A file that only the user can read. When it is full it becomes FILE.1, so the latest output is always there.
+// A file that only the user can read. When it is full it becomes FILE.1, so the latest output is always
+// there.
 class LogFile {
  public:
   static constexpr std::size_t kMostBytes = 5'000'000;

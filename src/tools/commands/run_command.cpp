@@ -30,7 +30,8 @@ class Run {
  public:
   Run(const Order& order, const gate::Permit& permit, const Parts& parts)
       : history_(parts.history), limit_(order.limit) {
-    Shell::Launch launch{.command = order.command, .folder = order.folder.descriptor(), .linger = order.background};
+    Shell::Launch launch{
+        .command = order.command, .folder = order.folder.descriptor(), .linger = order.background};
     for (const gate::SavedKey& key : order.keys) {
       launch.environment[key.env] = parts.keys.value_of(key, permit.stop());
       mask_.add(key.name, launch.environment[key.env]);
@@ -56,7 +57,8 @@ class Run {
   Process::Ending finish(const Process::Sink& sink, const std::stop_token& stop) {
     std::map<Stream, masking::KeyMask> masks{{Stream::out, mask_}, {Stream::err, mask_}};
     const Process::Ending ending = process_->wait(
-        [&](Stream stream, std::string_view bytes) { sink(stream, masks[stream].feed(bytes)); }, stop, limit_);
+        [&](Stream stream, std::string_view bytes) { sink(stream, masks[stream].feed(bytes)); }, stop,
+        limit_);
     if (ending.exit_code) {
       for (auto& [stream, mask] : masks) sink(stream, mask.finish());
     }
@@ -81,17 +83,22 @@ class Run {
 api::Result run_to_the_end(const Order& order, const gate::Permit& permit, const Parts& parts) {
   Excerpt out;
   Excerpt err;
-  const auto keep = [&](Stream stream, std::string_view bytes) { (stream == Stream::out ? out : err).add(bytes); };
+  const auto keep = [&](Stream stream, std::string_view bytes) {
+    (stream == Stream::out ? out : err).add(bytes);
+  };
   const Process::Ending ending = Run(order, permit, parts).finish(keep, permit.stop());
-  json::object result{{"exit_code", ending.exit_code.value_or(0)}, {"stdout", out.text()}, {"stderr", err.text()}};
+  json::object result{
+      {"exit_code", ending.exit_code.value_or(0)}, {"stdout", out.text()}, {"stderr", err.text()}};
   if (ending.survivors) result["warning"] = kSurvivors;
   if (ending.exit_code) return api::Result::of(std::move(result));
 
   result.erase("exit_code");
   const Failure cause = permit.interruption().value_or(Failure(
-      Code::timeout, fmt::format("The command took more than {} s. Give a longer `timeout_sec`, or use `background`.",
-                                 order.limit->count())));
-  throw Failure(cause.code(), fmt::format("{} It was ended, having printed {}.", cause.what(), to_text(result)),
+      Code::timeout,
+      fmt::format("The command took more than {} s. Give a longer `timeout_sec`, or use `background`.",
+                  order.limit->count())));
+  throw Failure(cause.code(),
+                fmt::format("{} It was ended, having printed {}.", cause.what(), to_text(result)),
                 Effect::partial);
 }
 
@@ -102,7 +109,8 @@ api::Result leave_running(const Order& order, const gate::Permit& permit, const 
     const auto run = std::make_shared<Run>(order, permit, parts);
     result = {{"pid", run->pid()}, {"log", file.string()}};
     return [log, run](const std::stop_token& stop) {
-      const auto ending = run->finish([&](Stream /*stream*/, std::string_view bytes) { log->add(bytes); }, stop);
+      const auto ending =
+          run->finish([&](Stream /*stream*/, std::string_view bytes) { log->add(bytes); }, stop);
       log->add(fmt::format("\n[deskgate: {}]\n", Run::in_words(ending, stop)));
     };
   };
@@ -115,7 +123,8 @@ std::vector<gate::SavedKey> keys_for_command(const std::vector<std::string>& nam
   for (const std::string& name : names) {
     gate::SavedKey key = keys.find(name);
     if (key.env.empty()) {
-      fail(Code::blocked, "The key `{}` was saved without --env, so no command gets it. Use http_request.", name);
+      fail(Code::blocked, "The key `{}` was saved without --env, so no command gets it. Use http_request.",
+           name);
     }
     if (std::ranges::count(found, key.env, &gate::SavedKey::env) > 0) {
       fail(Code::invalid_params, "Two of `saved_keys` would go in {}.", key.env);
@@ -142,11 +151,12 @@ gate::Notice notice_of(const Order& order) {
 gate::Plan plan_command(const api::RunCommand& asked, gate::Inquiry& inquiry, const Parts& parts) {
   inquiry.target = masking::mask_secrets(asked.command);
   const auto seconds = asked.background ? asked.timeout_sec : asked.timeout_sec.value_or(kDefaultSeconds);
-  const auto order = std::make_shared<const Order>(Order{.command = asked.command,
-                                                         .folder = HeldFolder(asked.cwd, parts.home),
-                                                         .limit = std::optional<std::chrono::seconds>(seconds),
-                                                         .background = asked.background,
-                                                         .keys = keys_for_command(asked.saved_keys, parts.keys)});
+  const auto order =
+      std::make_shared<const Order>(Order{.command = asked.command,
+                                          .folder = HeldFolder(asked.cwd, parts.home),
+                                          .limit = std::optional<std::chrono::seconds>(seconds),
+                                          .background = asked.background,
+                                          .keys = keys_for_command(asked.saved_keys, parts.keys)});
   if (order->background) parts.background.check_room();
 
   const auto tightest_key = [order, &keys = parts.keys] {
@@ -160,9 +170,11 @@ gate::Plan plan_command(const api::RunCommand& asked, gate::Inquiry& inquiry, co
                     {"command_characters", utf8::length(asked.command)},
                     {"keys", json::array(asked.saved_keys.begin(), asked.saved_keys.end())}},
           .recheck = [order] { order->folder.recheck(); },
-          .run = [order, parts](gate::Permit permit) {
-            return order->background ? leave_running(*order, permit, parts) : run_to_the_end(*order, permit, parts);
-          }};
+          .run =
+              [order, parts](gate::Permit permit) {
+                return order->background ? leave_running(*order, permit, parts)
+                                         : run_to_the_end(*order, permit, parts);
+              }};
 }
 
 }  // namespace

@@ -58,21 +58,24 @@ json::object masked(const Web::Response& response, masking::KeyMask mask) {
   json::object headers;
   for (const auto& [name, value] : response.headers) {
     json::value& all = headers[fold(mask.apply(name))];
-    all = all.is_null() ? mask.apply(value) : fmt::format("{}, {}", all.get_string().c_str(), mask.apply(value));
+    all = all.is_null() ? mask.apply(value)
+                        : fmt::format("{}, {}", all.get_string().c_str(), mask.apply(value));
   }
   json::object result{{"status", response.status}, {"headers", std::move(headers)}, {"body", ""}};
   if (response.body.find('\0') != std::string::npos) {
     result["left_out"] = "The body is not text, so the key could not be masked in it. Ask for a text format.";
   } else if (response.cut) {
     result["body"] = utf8::scrub(mask.feed(response.body));
-    result["left_out"] = fmt::format("The body after {} bytes. Ask the server for a smaller page.", kMostBodyBytes);
+    result["left_out"] =
+        fmt::format("The body after {} bytes. Ask the server for a smaller page.", kMostBodyBytes);
   } else {
     result["body"] = utf8::scrub(mask.apply(response.body));
   }
   return result;
 }
 
-api::Result send(Web::Request request, const gate::SavedKey& key, const gate::Permit& permit, const Parts& parts) {
+api::Result send(Web::Request request, const gate::SavedKey& key, const gate::Permit& permit,
+                 const Parts& parts) {
   const std::string value = parts.keys.value_of(key, permit.stop());
   masking::KeyMask mask;
   mask.add(key.name, value);
@@ -107,7 +110,8 @@ gate::Plan plan_request(const api::HttpRequest& asked, gate::Inquiry& inquiry, c
                              .body = asked.body,
                              .most_body_bytes = kMostBodyBytes};
   const std::string address = request.url.text();
-  inquiry.target = masking::mask_secrets(fmt::format("{} {}", asked.method, address.substr(0, address.find('?'))));
+  inquiry.target =
+      masking::mask_secrets(fmt::format("{} {}", asked.method, address.substr(0, address.find('?'))));
   const gate::SavedKey key = parts.keys.find(asked.saved_key);
   if (request.url.origin != key.origin) {
     fail(Code::blocked, "The key `{}` goes to {} and nowhere else.", key.name, key.origin);

@@ -48,7 +48,8 @@ std::set<std::string> forms_of(std::string_view value) {
                               spell(value, "%{:02X}", "-._~/"),
                               spell(value, "{:02X}", ""),
                               spell(value, "{:02x}", "")};
-  // In base64 it depends on where the value starts. The characters at its ends also hold its neighbours' bits.
+  // In base64 it depends on where the value starts. The characters at its ends also hold its neighbours'
+  // bits.
   for (std::size_t before = 0; before < 3; ++before) {
     const std::size_t first = (before * 8 + 5) / 6;
     const std::size_t last = (before + value.size()) * 8 / 6;

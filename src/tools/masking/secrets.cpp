@@ -17,7 +17,8 @@ std::string mask_secrets(std::string text) {
       RE2(R"((?i)(\b(?:authorization|cookie): *|\bbearer +)[^"'\n]+)"),
       RE2(fmt::format(R"((?i)((?:{}|[?&]key|[?&]sig(?:nature)?)\\?["']? *[=:] *){})", kName, kValue)),
       RE2(fmt::format(R"((?i)((?:^|\s)-{} +){})", kName, kValue)),
-      RE2(R"((://[^\s/:@]*:)[^\s/@]+)" R"((@))"),
+      RE2(R"((://[^\s/:@]*:)[^\s/@]+)"
+          R"((@))"),
       RE2(R"(((?:^|\s)(?:-u|--user)[ =]["']?[^\s:]+:)[^\s"']+)"),
       RE2(R"(()\b(?:(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|dg_|AIza|AKIA)[\w-]{16,})"
           R"(|eyJ[\w-]+\.[\w-]+\.[\w-]+))"),

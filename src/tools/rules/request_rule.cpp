@@ -9,7 +9,8 @@ gate::Plan plan_request(const api::RequestRule& request, gate::Inquiry& inquiry,
   inquiry.target = fmt::format("{}: {}", request.tool, request.rule);
   const gate::Caller& caller = inquiry.session.caller();
   if (!caller.identified()) {
-    fail(Code::denied, "Only a caller with a token can have rules. The user makes one with `deskgate token`.");
+    fail(Code::denied,
+         "Only a caller with a token can have rules. The user makes one with `deskgate token`.");
   }
   const gate::Change change = gate::change::SetRule{request.tool, named<gate::Rule>(request.rule), caller.id};
   const gate::Notice effect = controls.describe(change);

@@ -45,7 +45,8 @@ Started start_shell(char* command) {
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   // Given a socket or SSH_CLIENT, bash would otherwise read ~/.bashrc.
   std::array<std::string, 4> words{"bash", "--norc", "-c", "--"};
-  const std::array<char*, 6> arguments{words[0].data(), words[1].data(), words[2].data(), words[3].data(), command, nullptr};
+  const std::array<char*, 6> arguments{words[0].data(), words[1].data(), words[2].data(),
+                                       words[3].data(), command,         nullptr};
   Started started;
   started.error = posix_spawnp(&started.pid, "bash", nullptr, &attributes, arguments.data(), environ);
   return started;
@@ -105,7 +106,8 @@ void supervise(bool linger, char* command) {
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
   const int deaths = ::signalfd(-1, &signals, SFD_CLOEXEC);
-  const bool ready = deaths >= 0 && ::prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && ::fcntl(kSocket, F_SETFD, FD_CLOEXEC) == 0;
+  const bool ready =
+      deaths >= 0 && ::prctl(PR_SET_CHILD_SUBREAPER, 1) == 0 && ::fcntl(kSocket, F_SETFD, FD_CLOEXEC) == 0;
   const Started started = ready ? start_shell(command) : Started{.error = errno};
   tell(started);
 

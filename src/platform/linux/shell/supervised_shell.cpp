@@ -64,9 +64,7 @@ class Supervised : public Process {
     if (supervisor_ != 0) ::waitpid(supervisor_, nullptr, 0);
   }
 
-  void await_start() {
-    check(receive(started_) ? started_.error : ECHILD, "bash");
-  }
+  void await_start() { check(receive(started_) ? started_.error : ECHILD, "bash"); }
 
   std::int64_t pid() const override { return started_.pid; }
 
@@ -75,7 +73,8 @@ class Supervised : public Process {
     const Time start = Time::clock::now();
     std::optional<Time> asked;
     for (;;) {
-      std::array<pollfd, 3> watched{{{socket_.get(), POLLIN}, {pipes_[0].get(), POLLIN}, {pipes_[1].get(), POLLIN}}};
+      std::array<pollfd, 3> watched{
+          {{socket_.get(), POLLIN}, {pipes_[0].get(), POLLIN}, {pipes_[1].get(), POLLIN}}};
       ::poll(watched.data(), watched.size(), kTickMilliseconds);
       if (watched[0].revents != 0) break;
       pass_on(sink);
@@ -93,7 +92,8 @@ class Supervised : public Process {
     // What the pipes hold, but no more: a survivor may write on.
     for (int turn = 0; turn < 32 && pass_on(sink);) ++turn;
     const bool cut_short = ended.exit_code == supervision::Ended::kCutShort;
-    return {.exit_code = cut_short ? std::nullopt : std::optional(ended.exit_code), .survivors = ended.survivors != 0};
+    return {.exit_code = cut_short ? std::nullopt : std::optional(ended.exit_code),
+            .survivors = ended.survivors != 0};
   }
 
  private:
@@ -144,11 +144,13 @@ std::unique_ptr<Process> SupervisedShell::start(const Launch& launch) {
   environment.reserve(variables.size());
   for (const auto& [name, value] : variables) environment.push_back(fmt::format("{}={}", name, value));
   std::vector<std::string> arguments{
-      supervisor_, std::string(launch.linger ? supervision::kLinger : supervision::kUntilShellExits), launch.command};
+      supervisor_, std::string(launch.linger ? supervision::kLinger : supervision::kUntilShellExits),
+      launch.command};
 
   Channel out = pipe();
   Channel err = pipe();
-  Channel socket = channel([](int* ends) { return ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends); });
+  Channel socket =
+      channel([](int* ends) { return ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   const Finally release([&] { posix_spawn_file_actions_destroy(&actions); });
@@ -169,7 +171,8 @@ std::unique_ptr<Process> SupervisedShell::start(const Launch& launch) {
                     pointers_to(environment).data()),
         supervisor_.string());
   socket.theirs = Descriptor();
-  auto process = std::make_unique<Supervised>(supervisor, std::move(socket.ours), std::move(out.ours), std::move(err.ours));
+  auto process = std::make_unique<Supervised>(supervisor, std::move(socket.ours), std::move(out.ours),
+                                              std::move(err.ours));
   process->await_start();
   return process;
 }

@@ -57,7 +57,8 @@ Web::Response CurlWeb::send(const Request& request, const std::stop_token& stop)
   const Finally release([&] { curl_slist_free_all(headers); });
   for (const auto& [name, value] : request.headers) {
     // "Name;" is how curl is told to send an empty one.
-    headers = curl_slist_append(headers, fmt::format("{}{} {}", name, value.empty() ? ';' : ':', value).c_str());
+    headers =
+        curl_slist_append(headers, fmt::format("{}{} {}", name, value.empty() ? ';' : ':', value).c_str());
   }
   set(CURLOPT_HTTPHEADER, headers);
   set(CURLOPT_HEADEROPT, CURLHEADER_SEPARATE);
@@ -84,14 +85,16 @@ Web::Response CurlWeb::send(const Request& request, const std::stop_token& stop)
   if (status != CURLE_OK && !response.cut) {
     long sent = 0;
     curl_easy_getinfo(transfer, CURLINFO_REQUEST_SIZE, &sent);
-    throw Failure(status == CURLE_OPERATION_TIMEDOUT ? Code::timeout : Code::failed,
-                  fmt::format("The request to {} failed: {}.", request.url.origin, curl_easy_strerror(status)),
-                  sent > 0 ? Effect::unknown : Effect::none);
+    throw Failure(
+        status == CURLE_OPERATION_TIMEDOUT ? Code::timeout : Code::failed,
+        fmt::format("The request to {} failed: {}.", request.url.origin, curl_easy_strerror(status)),
+        sent > 0 ? Effect::unknown : Effect::none);
   }
   long code = 0;
   curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &code);
   response.status = static_cast<int>(code);
-  for (curl_header* header = nullptr; (header = curl_easy_nextheader(transfer, CURLH_HEADER, -1, header)) != nullptr;) {
+  for (curl_header* header = nullptr;
+       (header = curl_easy_nextheader(transfer, CURLH_HEADER, -1, header)) != nullptr;) {
     response.headers.emplace_back(header->name, header->value);
   }
   return std::move(response);
