@@ -84,7 +84,7 @@ void Paths::prepare() const {
   std::error_code read_only;
   const Path link = link_to_runtime(*this);
   fs::remove(link, read_only);
-  if (runtime == login_runtime() / "deskgate") return;
+
   fs::create_directories(link.parent_path(), read_only);
   fs::create_directory_symlink(runtime, link, read_only);
 }

@@ -1,1 +1,1 @@
-deskgate_library(USES mcp)
+deskgate_library(USES mcp TESTS_USE fakes)

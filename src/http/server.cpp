@@ -15,9 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Counted for each door, so that a crowd at one shuts nobody out of another.
-constexpr std::ptrdiff_t kMostConnections = 200;
-
 struct Listener {
   Socket socket;
   Door door;

@@ -13,6 +13,9 @@ namespace deskgate::http {
 // them.
 class Server {
  public:
+  // Counted for each door, so that a crowd at one shuts nobody out of another.
+  static constexpr std::ptrdiff_t kMostConnections = 200;
+
   // `paths` is prepared, and no other daemon runs: sockets left there are replaced. `listen` is a loopback
   // address such as "127.0.0.1:7710", or empty. Throws if it is neither, or if a socket cannot be made.
   Server(const Services& services, const Paths& paths, const std::string& listen);
