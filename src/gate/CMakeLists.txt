@@ -1,1 +1,1 @@
-deskgate_library(USES api)
+deskgate_library(USES api TESTS_USE fakes)
