@@ -32,10 +32,11 @@ def count_lines(binary: Path, profile: Path, counts: dict[Path, Counter[int]]) -
 
 
 def measure(folders: list[Path]) -> dict[Path, Counter[int]]:
-    # A library counts whole, also the files of it that no test links.
-    libraries = [BUILD / folder / f"lib{target_of(folder)}.a" for folder in folders]
+    # Every source counts, also one that no test links.
+    objects = [BUILD / folder / f"CMakeFiles/{target_of(folder)}.dir/{source.name}.o" for folder in folders
+               for source in folder.glob("*.cpp") if not source.stem.endswith("_test") and source.stem != "main"]
     tests = [BUILD / folder / f"{target_of(folder)}_test" for folder in folders if any(folder.glob("*_test.cpp"))]
-    targets = [file.relative_to(BUILD) for file in libraries + tests]
+    targets = [file.relative_to(BUILD) for file in objects + tests]
     subprocess.run(["ninja", "-C", BUILD, f"-j{len(os.sched_getaffinity(0))}", *targets], check=True)
     counts: dict[Path, Counter[int]] = defaultdict(Counter)
     with tempfile.TemporaryDirectory() as scratch:
@@ -44,7 +45,7 @@ def measure(folders: list[Path]) -> dict[Path, Counter[int]]:
             subprocess.run([test.resolve(), "--gtest_brief=1"], env=environment, cwd=test.parent, check=True)
         profile = Path(scratch, "all.profdata")
         subprocess.run(["llvm-profdata-19", "merge", "-o", profile, *Path(scratch).glob("*.profraw")], check=True)
-        for binary in libraries + tests:
+        for binary in objects + tests:
             count_lines(binary, profile, counts)
     return counts
 

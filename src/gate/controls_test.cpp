@@ -263,7 +263,8 @@ TEST_F(Managing, AConfigTightensAtOnceAndLoosensOnAccept) {
   EXPECT_EQ(config.in_force(), tighter);
   EXPECT_EQ(state.reach.load(), tighter);
   std::string listed;
-  for (const auto& detail : user.cards().at(0).notice.details) listed += detail.text + ". ";
+  const Card card = user.cards().at(0);
+  for (const auto& detail : card.notice.details) listed += detail.text + ". ";
   EXPECT_EQ(listed, "No longer deny bank. Add the folder ~/c. Add the server new. ");
 
   user.answers(Answer::accept);

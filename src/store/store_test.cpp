@@ -12,15 +12,12 @@ namespace deskgate::store {
 namespace {
 
 namespace fs = std::filesystem;
+using fakes::contents_of;
 using fakes::failure_of;
 using gate::Grant;
 using gate::Rule;
 using testing::HasSubstr;
 using testing::MatchesRegex;
-
-std::string contents(const fs::path& file) {
-  return (std::ostringstream() << std::ifstream(file).rdbuf()).str();
-}
 
 struct Stored : testing::Test {
   fakes::Folder folder;
@@ -51,7 +48,7 @@ TEST_F(Stored, EverythingOutlastsARestart) {
     for (const char* suffix : {"", "-wal", "-shm"}) EXPECT_EQ(mode_of(file.string() + suffix), 0600);
   }
   EXPECT_EQ(mode_of(file.parent_path()), 0700);
-  EXPECT_THAT(contents(file), testing::Not(HasSubstr(token)));
+  EXPECT_THAT(contents_of(file), testing::Not(HasSubstr(token)));
 
   State state = open();
   EXPECT_EQ(state.tokens.caller_of(token)->name, "agent");
@@ -136,9 +133,9 @@ TEST_F(Stored, AFileThatCannotBeUsedIsNamedAndKept) {
     fs::remove_all(file.parent_path());
     open();
     damage();
-    const std::string before = contents(file);
+    const std::string before = contents_of(file);
     EXPECT_THAT(failure_of([&] { open(); }), HasSubstr(cause));
-    EXPECT_TRUE(contents(file) == before) << cause;
+    EXPECT_TRUE(contents_of(file) == before) << cause;
   }
 }
 
@@ -151,7 +148,7 @@ TEST_F(Stored, TheLocalTokenIsMadeOnceAndKeptPrivate) {
   EXPECT_EQ(mode_of(file), 0600);
   std::ofstream(file) << "dg_";
   EXPECT_THAT(failure_of([&] { local_token(file); }), HasSubstr("does not hold a token"));
-  EXPECT_EQ(contents(file), "dg_");
+  EXPECT_EQ(contents_of(file), "dg_");
 }
 
 TEST_F(Stored, NoAuditLineVanishesSilently) {
@@ -159,11 +156,11 @@ TEST_F(Stored, NoAuditLineVanishesSilently) {
   log.write({{"tool", "first"}});
   fs::remove_all(file.parent_path());
   log.write({{"tool", "a\nb"}});
-  EXPECT_THAT(contents(file), MatchesRegex(R"(\{"time":"[-0-9T:.]+Z","tool":"a\\nb"\})"
-                                           "\n"));
+  EXPECT_THAT(contents_of(file), MatchesRegex(R"(\{"time":"[-0-9T:.]+Z","tool":"a\\nb"\})"
+                                              "\n"));
   std::ofstream(file) << "{\"cut";
   log.write({});
-  EXPECT_THAT(contents(file), testing::StartsWith("{\"cut\n{\"time"));
+  EXPECT_THAT(contents_of(file), testing::StartsWith("{\"cut\n{\"time"));
 
   fs::remove(file);
   ::mkfifo(file.c_str(), 0600);
@@ -176,9 +173,9 @@ TEST_F(Stored, NoAuditLineVanishesSilently) {
 TEST_F(Stored, TheAuditLogRotates) {
   AuditFile log(file, 60);
   for (int line = 1; line <= 13; ++line) log.write({{"n", line}});
-  EXPECT_THAT(contents(file), MatchesRegex(".*:13.\n"));
-  EXPECT_THAT(contents(file.string() + ".1"), MatchesRegex(".*:11.\n.*:12.\n"));
-  EXPECT_THAT(contents(file.string() + ".4"), MatchesRegex(".*:5.\n.*:6.\n"));
+  EXPECT_THAT(contents_of(file), MatchesRegex(".*:13.\n"));
+  EXPECT_THAT(contents_of(file.string() + ".1"), MatchesRegex(".*:11.\n.*:12.\n"));
+  EXPECT_THAT(contents_of(file.string() + ".4"), MatchesRegex(".*:5.\n.*:6.\n"));
   EXPECT_FALSE(fs::exists(file.string() + ".5"));
   EXPECT_EQ(mode_of(file), 0600);
 }

@@ -1,5 +1,8 @@
 #include "fakes/world.h"
 
+#include <fstream>
+#include <sstream>
+
 #include "base/bytes.h"
 
 namespace deskgate::fakes {
@@ -150,6 +153,10 @@ bool eventually(const std::function<bool()>& holds) {
     std::this_thread::sleep_for(200us);
   }
   return true;
+}
+
+std::string contents_of(const std::filesystem::path& file) {
+  return (std::ostringstream() << std::ifstream(file).rdbuf()).str();
 }
 
 Folder::Folder() : path(std::filesystem::temp_directory_path() / ("deskgate-test-" + random_hex(8))) {

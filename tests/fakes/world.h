@@ -126,6 +126,8 @@ std::string failure_of(const std::function<void()>& work);
 // Waits, with a generous limit, until `holds`. False if it never did.
 bool eventually(const std::function<bool()>& holds);
 
+std::string contents_of(const std::filesystem::path& file);
+
 // A fresh folder, which is removed with all that it holds.
 struct Folder {
   Folder();

@@ -1,4 +1,4 @@
-deskgate_library(USES tools_commands TESTS_USE fakes)
+deskgate_library(USES tools_commands)
 
 add_executable(deskgate-supervisor main.cpp)
 target_include_directories(deskgate-supervisor PRIVATE ${PROJECT_SOURCE_DIR}/src)
