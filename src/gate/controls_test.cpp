@@ -49,7 +49,7 @@ TEST_F(Managing, WhatTightensIsFreeAndUndoingItNeedsTheUser) {
     EXPECT_FALSE(controls.loosens(loosen));
   }
   EXPECT_EQ(controls.settings(), Settings());
-  EXPECT_EQ(password.asked, 1) << "Leaving the strict level takes the password";
+  EXPECT_EQ(password.asked, 0) << "A machine with no polkit must be able to leave the strict level";
 }
 
 TEST_F(Managing, RefusesAChangeThatCannotBeMade) {

@@ -12,7 +12,7 @@ bool can_be_always(Kind kind) {
 
 bool needs_password(const Facts& facts) {
   if (facts.rule == Rule::password || facts.key_setting == Rule::password) return true;
-  return facts.level == Level::strict && !can_be_always(facts.kind);
+  return facts.level == Level::strict && !can_be_always(facts.kind) && facts.kind != Kind::consent;
 }
 
 std::vector<Answer> answers_for(const Facts& facts, bool password) {

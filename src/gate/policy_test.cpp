@@ -20,7 +20,6 @@ constexpr std::string_view kPolicy = R"(
 
   consent       *        password   *        *             *                    EC+password
   consent       *        *          password *             *                    EC+password
-  consent       strict   *          *        *             *                    EC+password
   consent       *        *          *        *             *                    EC
 
   action,key    *        password   *        *             *                    D1+password

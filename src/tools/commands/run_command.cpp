@@ -87,12 +87,12 @@ api::Result run_to_the_end(const Order& order, const gate::Permit& permit, const
     (stream == Stream::out ? out : err).add(bytes);
   };
   const Process::Ending ending = Run(order, permit, parts).finish(keep, permit.stop());
-  json::object result{
-      {"exit_code", ending.exit_code.value_or(0)}, {"stdout", out.text()}, {"stderr", err.text()}};
+  json::object result{{"stdout", out.text()}, {"stderr", err.text()}};
   if (ending.survivors) result["warning"] = kSurvivors;
-  if (ending.exit_code) return api::Result::of(std::move(result));
-
-  result.erase("exit_code");
+  if (ending.exit_code) {
+    result["exit_code"] = *ending.exit_code;
+    return api::Result::of(std::move(result));
+  }
   const Failure cause = permit.interruption().value_or(Failure(
       Code::timeout,
       fmt::format("The command took more than {} s. Give a longer `timeout_sec`, or use `background`.",

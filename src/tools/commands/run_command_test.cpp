@@ -70,7 +70,7 @@ TEST_F(RunCommand, RunsTheBytesThatItShowedAndRecordsThem) {
     return Process::Ending{3};
   };
   const std::string command = "TOKEN=abc ls" + std::string(200, '\n') + "rm a";
-  EXPECT_EQ(text_of(run({{"command", command}})), R"({"exit_code":3,"stdout":"a�","stderr":"b"})");
+  EXPECT_EQ(text_of(run({{"command", command}})), R"({"stdout":"a�","stderr":"b","exit_code":3})");
   EXPECT_EQ(launched.at(0).first, command);
   const gate::Notice notice = user.cards().at(0).notice;
   EXPECT_EQ(notice.command, "TOKEN=abc ls⟨200 × \\n⟩\nrm a");
@@ -113,7 +113,7 @@ TEST_F(RunCommand, GetsAKeyUnderItsSettingAndCannotPrintIt) {
     return Process::Ending{0};
   };
   EXPECT_EQ(text_of(run({{"saved_keys", json::array{"api"}}})),
-            R"({"exit_code":0,"stdout":"[key api]","stderr":"s3"})");
+            R"({"stdout":"[key api]","stderr":"s3","exit_code":0})");
   EXPECT_EQ(launched.at(0).second.at("API"), "s3cret-value");
   EXPECT_EQ(user.cards().at(0).notice.warnings.back(), "It gets the key api as API, and can keep it.");
   EXPECT_EQ(password.asked, 1);

@@ -9,7 +9,7 @@ namespace deskgate::tools::masking {
 
 std::string mask_secrets(std::string text) {
   constexpr std::string_view kName =
-      R"([\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret)[_-]?key|[_-]key|[_-]pass|_pwd))";
+      R"([\w.-]*(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret)[_-]?key|\w[_-]key|[_-]pass|_pwd))";
   constexpr std::string_view kValue = R"((?:\\?"[^"]*"|'[^']*'|[^\s"'&;,}]+))";
   // The first group of each is what stays.
   static const std::array<RE2, 7> kPatterns{
