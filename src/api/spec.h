@@ -9,7 +9,7 @@
 namespace deskgate::api {
 
 // What a call can do, which decides how the user is asked. A consent changes deskgate's own rules.
-BOOST_DEFINE_ENUM_CLASS(Kind, read, app, tool, action, command, key, consent)
+DESKGATE_ENUM(Kind, read, app, tool, action, command, key, consent);
 
 // What an argument struct says of its tool, as `static constexpr About about`.
 struct About {

@@ -10,12 +10,11 @@
 
 namespace deskgate {
 
-BOOST_DEFINE_ENUM_CLASS(Code, invalid_params, unauthorized, denied, expired, blocked, paused, stopped,
-                        disabled, busy, no_display, not_found, stale, unresponsive, user_active, timeout,
-                        unsupported, failed)
+DESKGATE_ENUM(Code, invalid_params, unauthorized, denied, expired, blocked, paused, stopped, disabled, busy,
+              no_display, not_found, stale, unresponsive, user_active, timeout, unsupported, failed);
 
 // How much of a failed call happened anyway.
-BOOST_DEFINE_ENUM_CLASS(Effect, none, partial, unknown)
+DESKGATE_ENUM(Effect, none, partial, unknown);
 
 // The one exception type. Its message names the cause and says what to try next.
 class Failure : public std::runtime_error {

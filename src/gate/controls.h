@@ -13,7 +13,7 @@
 namespace deskgate::gate {
 
 // Paused also stands for "Let agents use this computer" being off.
-BOOST_DEFINE_ENUM_CLASS(State, idle, waiting, active, paused)
+DESKGATE_ENUM(State, idle, waiting, active, paused);
 
 // What is going on now. Its texts are safe to show.
 struct Overview {

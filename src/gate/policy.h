@@ -12,14 +12,14 @@ namespace deskgate::gate {
 
 using api::Kind;
 
-BOOST_DEFINE_ENUM_CLASS(Level, standard, strict)
+DESKGATE_ENUM(Level, standard, strict);
 // From the loosest to the tightest.
-BOOST_DEFINE_ENUM_CLASS(Rule, allow, ask, password, deny)
+DESKGATE_ENUM(Rule, allow, ask, password, deny);
 // What the user has already said about this caller and this app, tool or key.
-BOOST_DEFINE_ENUM_CLASS(Grant, none, session, always, always_denied)
-BOOST_DEFINE_ENUM_CLASS(Answer, deny, allow_once, session, always, always_deny, accept, decline)
+DESKGATE_ENUM(Grant, none, session, always, always_denied);
+DESKGATE_ENUM(Answer, deny, allow_once, session, always, always_deny, accept, decline);
 // From the loosest to the tightest.
-BOOST_DEFINE_ENUM_CLASS(Decision, allow, ask, refuse)
+DESKGATE_ENUM(Decision, allow, ask, refuse);
 
 bool allows(Answer answer);
 // The text of the answer's button.
