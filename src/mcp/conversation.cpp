@@ -164,6 +164,7 @@ json::object Conversation::answer_legacy(Turn& turn, const Service& service, con
 }
 
 json::object Conversation::call_modern(Turn& turn, const Service& service, const Send& send) {
+  check_answers(turn.request);
   const Client client = describe(turn.request.meta(kClientKey), turn.request.meta(kCapabilitiesKey));
   gate::Call call = call_of(turn, client, send);
   if (!client.prompts || service.deferrals == nullptr) return tool_result(service.call(std::move(call)));

@@ -1,5 +1,7 @@
 #include "mcp/elicitation.h"
 
+#include <algorithm>
+
 #include "base/bytes.h"
 #include "base/failure.h"
 
@@ -40,6 +42,15 @@ Failure expired() {
 bool can_prompt(const json::value& client_capabilities) {
   const json::object* modes = member(client_capabilities, "elicitation").if_object();
   return modes != nullptr && (modes->empty() || modes->contains("form"));
+}
+
+void check_answers(const Message& request) {
+  const json::value* answers = request.params.if_contains("inputResponses");
+  const auto is_result = [](const auto& answer) { return answer.value().is_object(); };
+  if (answers != nullptr &&
+      !(answers->is_object() && std::ranges::all_of(answers->get_object(), is_result))) {
+    throw Error(Fault::invalid_params, "`inputResponses` must be an object of results.", request.id);
+  }
 }
 
 ClientAnswer Prompts::ask(const gate::Question& question, const Send& send, const Clock& clock,

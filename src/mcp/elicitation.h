@@ -17,6 +17,9 @@ inline constexpr std::size_t kMostQuestions = 8;
 
 bool can_prompt(const json::value& client_capabilities);
 
+// Throws Error if the request's `inputResponses` are malformed.
+void check_answers(const Message& request);
+
 // The legacy era: the server sends a request of its own, and the call waits for the response.
 class Prompts {
  public:

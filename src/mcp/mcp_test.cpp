@@ -248,7 +248,7 @@ class Eliciting : public Mcp {
   json::value second_trip(std::string_view text, const json::value& asked, std::string_view result = kYes) {
     json::object params = modern(say(text), prompts);
     params["requestState"] = asked.at("requestState");
-    params["inputResponses"] = {{"approval", parse_json(result)}};
+    if (!result.empty()) params["inputResponses"] = {{"approval", parse_json(result)}};
     return ask("tools/call", params);
   }
 
@@ -305,7 +305,8 @@ TEST_F(Eliciting, AModernAnswerCountsOnceInTimeAndForItsOwnCall) {
   EXPECT_EQ(text_in(second_trip("hi", asked)), "hi");
   EXPECT_EQ(fault_in(second_trip("hi", asked)), Fault::invalid_params);
   EXPECT_THAT(text_in(second_trip("other", first_trip("hi"))), testing::StartsWith("stale"));
-  EXPECT_EQ(second_trip("hi", first_trip("hi"), "null").at_pointer("/result/resultType"), "input_required");
+  EXPECT_EQ(second_trip("hi", first_trip("hi"), "").at_pointer("/result/resultType"), "input_required");
+  EXPECT_EQ(fault_in(second_trip("hi", first_trip("hi"), "7")), Fault::invalid_params);
 
   const json::value late = first_trip("hi");
   world.clock.advance(3min);
