@@ -26,6 +26,8 @@ class Daemon:
         self.runtime = Path(tempfile.mkdtemp(prefix="deskgate-"))
         self.env = {
             "PATH": os.defpath,
+            # Never the machine's own polkit.
+            "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={self.runtime}/no-system-bus",
             **env,
             "HOME": str(self.home),
             "XDG_RUNTIME_DIR": str(self.runtime),
