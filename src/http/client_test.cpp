@@ -212,7 +212,7 @@ TEST_F(Calling, StreamsProgressAndCancelsWhenTheClientHangsUp) {
 
 TEST_F(Calling, IdleConnectionsGiveWayAndBusyOnesDoNot) {
   const Server server(services, daemon, "");
-  std::vector<Wire> crowd;
+  std::deque<Wire> crowd;
   for (std::size_t count = 0; count < Server::kMostConnections; ++count)
     crowd.emplace_back(Socket::connect(daemon.socket()));
   EXPECT_EQ(client().status().at("caller"), "local");
@@ -227,6 +227,13 @@ TEST_F(Calling, DoesWithoutAPortThatIsTakenButNotWithoutItsSockets) {
   EXPECT_EQ(Server(services, daemon, fmt::format("localhost:{}", taken.port())).url(), "");
   const Paths deep{.runtime = root / std::string(100, 'x')};
   EXPECT_THAT(fakes::failure_of([&] { Server(services, deep, ""); }), HasSubstr("name too long"));
+}
+
+TEST_F(Calling, SaysSoWhenNothingListensOnThePort) {
+  const Socket bound = Socket::listen(Authority{"127.0.0.1", "0"});
+  const Client remote({Authority{"127.0.0.1", std::to_string(bound.port())}});
+  bound.hang_up();
+  EXPECT_THAT(fakes::failure_of([&] { remote.status(); }), HasSubstr("Connection refused"));
 }
 
 TEST_F(Calling, ListensOnLoopbackOnly) {

@@ -7,9 +7,17 @@
 
 namespace deskgate::mcp {
 
+namespace {
+
+constexpr std::size_t kMostSpareBytes = std::size_t{1} << 20U;
+
+}  // namespace
+
 void Lines::add(std::string_view bytes) {
   buffer_.erase(0, begin_).append(bytes);
   searched_ -= std::exchange(begin_, 0);
+  // One large request does not cost its memory for the rest of the session.
+  if (buffer_.capacity() > kMostSpareBytes + 2 * buffer_.size()) buffer_.shrink_to_fit();
 }
 
 std::optional<std::string> Lines::next() {

@@ -79,7 +79,8 @@ def test_only_the_local_token_on_its_own_socket_manages(daemon):
         for command in (
             "token new", "token --list", "token --revoke agent", "token --trust agent", "rules", "level strict",
             "rules set get_state allow", "rules forget get_state", "pause", "resume", "history", "audit", "sessions",
-            "stop 0", "panel", "keys list", "keys remove k", "keys set k allow", "keys add k --origin https://a.example",
+            "stop 0", "panel", "keys list", "keys remove k", "keys set k allow",
+            "keys add k --origin https://a.example",
         ):
             assert refusal(daemon.cli(*command.split(), env=env)) == "unauthorized", (command, env)
     assert daemon.audit() == logged
@@ -189,7 +190,7 @@ def test_audit_reads_and_follows_across_a_rotation(daemon, agent, tmp_path):
 
     agent.call("one")
     command = [DESKGATE, "audit", "--follow", "--json", "--caller", "agent"]
-    with open(tmp_path / "followed", "w") as output, subprocess.Popen(command, env=daemon.env, stdout=output) as follower:
+    with open(tmp_path / "followed", "w") as file, subprocess.Popen(command, env=daemon.env, stdout=file) as follower:
         try:
             wait_until(followed)
             agent.call("two")

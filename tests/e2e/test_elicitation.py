@@ -17,9 +17,10 @@ def token(daemon, user):
 
 
 def test_a_trusted_client_asks_for_one_call_at_a_time(daemon, user, token):
+    answers = [("accept", True, None), ("accept", False, "denied"), ("cancel", True, "denied")]
     for way in OFFICIAL:
         with OfficialClient(daemon, *way, token, prompts=True) as client:
-            for action, allow, error in [("accept", True, None), ("accept", False, "denied"), ("cancel", True, "denied")]:
+            for action, allow, error in answers:
                 call = client.start(READ)
                 question = client.question()
                 assert "saved keys" in question["params"]["message"] and not user.sees_card()
