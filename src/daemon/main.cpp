@@ -56,7 +56,7 @@ void serve(const Options& options) {
   Core core(Paths::of());
   const Tools tools{core};
 
-  ui::Ui ui({.clock = core.clock, .approvals = core.approvals},
+  ui::Ui ui({.clock = core.clock, .approvals = core.approvals, .controls = core.controls},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
   std::optional<terminal::Cards> cards;
   if (options.terminal) cards.emplace(core.approvals, core.clock);

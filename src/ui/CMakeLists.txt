@@ -1,1 +1,1 @@
-deskgate_library(USES ui_card)
+deskgate_library(USES ui_card ui_panel)

@@ -9,6 +9,7 @@
 #include "ui/card/card_window.h"
 #include "ui/kit/icons.h"
 #include "ui/kit/theme.h"
+#include "ui/panel/overseer.h"
 #include "ui/x11/connection.h"
 
 namespace deskgate::ui {
@@ -48,7 +49,8 @@ class Ui::Windows final : public gate::Presenter {
       : services_(services),
         options_(options),
         card_(services.clock, options.trust_synthetic_input,
-              std::bind_front(&gate::Approvals::answer, &services.approvals)) {
+              std::bind_front(&gate::Approvals::answer, &services.approvals)),
+        overseer_(services.controls, options.trust_synthetic_input) {
     if (options_.show_cards) services_.approvals.present_on(this);
   }
 
@@ -58,6 +60,10 @@ class Ui::Windows final : public gate::Presenter {
 
   void present(const std::optional<gate::Card>& card) override {
     application_.post([this, card] { card_.present(card); });
+  }
+
+  void open_panel() {
+    application_.post([this] { overseer_.open_panel(); });
   }
 
   void run(const std::stop_token& stop) {
@@ -71,6 +77,7 @@ class Ui::Windows final : public gate::Presenter {
   const Options options_;
   Application application_;
   CardWindow card_;
+  Overseer overseer_;
 };
 
 Ui::Ui(Services services, Options options)
@@ -86,7 +93,8 @@ void Ui::run(const std::stop_token& stop) {
 }
 
 void Ui::open_panel() {
-  fail(Code::no_display, "The daemon has no display. Start `deskgate serve` on your desktop.");
+  if (!windows_) fail(Code::no_display, "The daemon has no display. Start `deskgate serve` on your desktop.");
+  windows_->open_panel();
 }
 
 }  // namespace deskgate::ui

@@ -5,7 +5,7 @@
 #include <stop_token>
 
 #include "base/clock.h"
-#include "gate/approvals.h"
+#include "gate/controls.h"
 
 namespace deskgate::ui {
 
@@ -19,6 +19,7 @@ struct Options {
 struct Services {
   const Clock& clock;
   gate::Approvals& approvals;
+  gate::Controls& controls;
 };
 
 // Made, run and destroyed on the main thread. With no display that answers, it shows nothing and

@@ -19,7 +19,7 @@ QWidget* heading(const Notice& notice) {
   auto* row = new QHBoxLayout(result);
   row->setContentsMargins(0, 0, 0, 4);
   row->setSpacing(14);
-  row->addWidget(picture(QIcon::fromTheme(to_qt(notice.icon), icon(Glyph::logo)), 48), 0, Qt::AlignTop);
+  row->addWidget(new Picture(QIcon::fromTheme(to_qt(notice.icon), icon(Glyph::logo)), 48), 0, Qt::AlignTop);
   auto* words = new QVBoxLayout;
   words->setSpacing(2);
   words->addStretch();

@@ -41,8 +41,8 @@ CardWindow::CardWindow(const Clock& clock, bool trust_synthetic_input, OnAnswer 
       clock_(clock),
       trust_synthetic_input_(trust_synthetic_input),
       on_answer_(std::move(on_answer)),
-      guard_(*this, trust_synthetic_input, [this] { update_buttons(); }) {
-  setWindowTitle("Approval needed");
+      guard_(*this, trust_synthetic_input, {.on_change = [this] { update_buttons(); }}) {
+  introduce(*this, "Approval needed", QAccessible::Dialog);
   setAttribute(Qt::WA_ShowWithoutActivating);
 
   scroll_->setWidgetResizable(true);
@@ -192,13 +192,11 @@ QWidget* CardWindow::footer() {
   row->setSpacing(5);
   assurance_ = new Text("", Look::small);
   status_ = new Text("", Look::small);
-  row->addWidget(picture(icon(Glyph::lock), status_->fontMetrics().height() - 2));
+  row->addWidget(new Picture(icon(Glyph::lock), status_->fontMetrics().height() - 2));
   row->addWidget(assurance_, 1);
   row->addWidget(status_);
   if (!trust_synthetic_input_) return line;
-  const std::string_view trusting =
-      "--trust-synthetic-input is on: any other program on this display can answer.";
-  return column({line, new Text(trusting, Look::warning)}, 6);
+  return column({line, new Text(kTrustingSyntheticInput, Look::small_warning)}, 6);
 }
 
 void CardWindow::fit() {
@@ -211,6 +209,10 @@ void CardWindow::fit() {
   const int width = std::max(kWidthInLines * fontMetrics().height(), controls_->minimumSizeHint().width());
   const int wanted = scroll_->widget()->heightForWidth(width) + controls_->heightForWidth(width);
   const QSize size = QSize(width, wanted).boundedTo(room.size());
+
+  // Left to itself, a scroll bar stays because the text that it narrows needs one.
+  scroll_->setVerticalScrollBarPolicy(wanted > size.height() ? Qt::ScrollBarAlwaysOn
+                                                             : Qt::ScrollBarAlwaysOff);
 
   QPoint corner(geometry().x() + (geometry().width() - size.width()) / 2, geometry().y());
   if (!isVisible())

@@ -6,18 +6,23 @@
 
 namespace deskgate::ui {
 
-// Calls a function with the arguments of a D-Bus signal, from any sender and path. Qt itself takes only
+// Calls a function with the arguments of a D-Bus signal, from any path. Qt itself takes only
 // a slot.
 class BusSignal final : public QObject {
   Q_OBJECT
 
  public:
+  struct Match {
+    // Empty for any.
+    QString sender;
+    QString interface;
+    QString name;
+  };
   using Handler = std::function<void(const QVariantList& arguments)>;
 
-  BusSignal(QObject* parent, QDBusConnection bus, const QString& interface, const QString& name,
-            Handler handler)
+  BusSignal(QObject* parent, QDBusConnection bus, const Match& match, Handler handler)
       : QObject(parent), handler_(std::move(handler)) {
-    bus.connect({}, {}, interface, name, this, SLOT(receive(QDBusMessage)));
+    bus.connect(match.sender, {}, match.interface, match.name, this, SLOT(receive(QDBusMessage)));
   }
 
  private:

@@ -14,27 +14,63 @@ bool activates(const QKeyEvent& key) {
 
 }  // namespace
 
-Guard::Guard(QWidget& window, bool trust_synthetic_input, std::function<void()> on_change)
-    : window_(window), trust_synthetic_input_(trust_synthetic_input), on_change_(std::move(on_change)) {
+// Stands between one button and its input, and goes with the button.
+class Guard::Protection final : public QObject {
+ public:
+  Protection(Guard& guard, QAbstractButton& button, Action action, std::function<bool()> matters)
+      : QObject(&button), guard_(guard), action_(std::move(action)), matters_(std::move(matters)) {
+    button.installEventFilter(this);
+    connect(&button, &QAbstractButton::clicked, this, &Protection::on_click);
+  }
+
+ private:
+  bool eventFilter(QObject* button, QEvent* event) override {
+    const QEvent::Type type = event->type();
+    const bool is_key = type == QEvent::KeyPress || type == QEvent::KeyRelease;
+    const auto* key = is_key ? static_cast<QKeyEvent*>(event) : nullptr;
+    if (is_key && !activates(*key)) return false;
+    if (is_key && key->isAutoRepeat()) return true;
+
+    if (type == QEvent::KeyPress || type == QEvent::MouseButtonPress || type == QEvent::MouseButtonDblClick) {
+      guard_.press_stands_ = matters_() && (is_key ? guard_.admits(*key) : guard_.still_ready());
+    } else if (type != QEvent::KeyRelease && type != QEvent::MouseButtonRelease) {
+      return false;
+    }
+    const QScopedValueRollback mark(handling_input_, true);
+    button->event(event);
+    return true;
+  }
+
+  void on_click() {
+    if (!matters_()) return action_(gate::Proof::none);
+    const bool in_time = guard_.still_ready() && (guard_.press_stands_ || !handling_input_);
+    if (!in_time) return guard_.listeners_.on_too_soon();
+    action_(handling_input_ || guard_.trust_synthetic_input_ ? guard_.proof_of_input() : gate::Proof::none);
+  }
+
+  Guard& guard_;
+  const Action action_;
+  const std::function<bool()> matters_;
+  // A click at any other time is an accessibility action.
+  bool handling_input_ = false;
+};
+
+Guard::Guard(QWidget& window, bool trust_synthetic_input, Listeners listeners)
+    : window_(window), trust_synthetic_input_(trust_synthetic_input), listeners_(std::move(listeners)) {
   first_second_.setSingleShot(true);
   first_second_.setTimerType(Qt::PreciseTimer);
-  connect(&first_second_, &QTimer::timeout, this, on_change_);
+  connect(&first_second_, &QTimer::timeout, this, listeners_.on_change);
   window.installEventFilter(this);
 }
 
 void Guard::restart() {
   press_stands_ = false;
   if (watch_) first_second_.start(kDelay);
-  on_change_();
+  listeners_.on_change();
 }
 
-void Guard::protect(QAbstractButton& button, Action action) {
-  button.installEventFilter(this);
-  connect(&button, &QAbstractButton::clicked, this, [this, &button, action = std::move(action)] {
-    const bool by_input = handling_ == &button;
-    if (!still_ready() || (by_input && !press_stands_)) return;
-    action(by_input || trust_synthetic_input_ ? proof_of_input() : gate::Proof::none);
-  });
+void Guard::protect(QAbstractButton& button, Action action, std::function<bool()> matters) {
+  new Protection(*this, button, std::move(action), std::move(matters));
 }
 
 bool Guard::admits(const QKeyEvent& key) {
@@ -47,52 +83,17 @@ gate::Proof Guard::proof_of_input() {
   return counts ? gate::Proof::person : gate::Proof::none;
 }
 
-bool Guard::eventFilter(QObject* target, QEvent* event) {
-  if (target == &window_) {
-    follow_window(*event);
-    return false;
-  }
-  auto* button = qobject_cast<QAbstractButton*>(target);
-  return button != nullptr && filter_input(*button, *event);
-}
-
-void Guard::follow_window(const QEvent& event) {
-  if (event.type() == QEvent::Show) {
+bool Guard::eventFilter(QObject* /*window*/, QEvent* event) {
+  if (event->type() == QEvent::Show) {
     watch_.emplace(static_cast<xcb_window_t>(window_.winId()), [this] { restart(); });
     restart();
-  } else if (event.type() == QEvent::Hide) {
+  } else if (event->type() == QEvent::Hide) {
     watch_.reset();
     first_second_.stop();
-  } else if (event.type() == QEvent::WindowActivate) {
+  } else if (event->type() == QEvent::WindowActivate) {
     first_second_of_focus_.setRemainingTime(kDelay);
   }
-}
-
-bool Guard::filter_input(QAbstractButton& button, QEvent& event) {
-  switch (event.type()) {
-    case QEvent::MouseButtonPress:
-    case QEvent::MouseButtonDblClick:
-      press_stands_ = still_ready();
-      return !press_stands_;
-    case QEvent::KeyPress: {
-      const auto& key = static_cast<QKeyEvent&>(event);
-      if (!activates(key)) return false;
-      if (key.isAutoRepeat()) return true;
-      press_stands_ = admits(key);
-      if (!press_stands_) return true;
-      break;
-    }
-    case QEvent::KeyRelease:
-      if (!activates(static_cast<QKeyEvent&>(event))) return false;
-      break;
-    case QEvent::MouseButtonRelease:
-      break;
-    default:
-      return false;
-  }
-  const QScopedValueRollback<const QObject*> mark(handling_, &button);
-  static_cast<QObject&>(button).event(&event);
-  return true;
+  return false;
 }
 
 // A window that vanished from above ours can be told of later than the click that fell through it.

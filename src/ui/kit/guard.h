@@ -14,13 +14,21 @@
 
 namespace deskgate::ui {
 
+inline constexpr std::string_view kTrustingSyntheticInput =
+    "--trust-synthetic-input is on: any program on this display can click in your place.";
+
 class Guard final : public QObject {
  public:
   using Action = std::function<void(gate::Proof)>;
 
-  // `on_change` is called whenever `ready` may have changed.
-  Guard(
-      QWidget& window, bool trust_synthetic_input, std::function<void()> on_change = [] {});
+  struct Listeners {
+    // `ready` may have changed.
+    std::function<void()> on_change = [] {};
+    // A press was ignored.
+    std::function<void()> on_too_soon = [] {};
+  };
+
+  Guard(QWidget& window, bool trust_synthetic_input, Listeners listeners);
 
   // False for a second after the window is shown or uncovered, and after `restart`.
   bool ready() const { return watch_ && !first_second_.isActive(); }
@@ -28,7 +36,9 @@ class Guard final : public QObject {
   void restart();
 
   // Runs `action` when the button is pressed and released while the window is ready.
-  void protect(QAbstractButton& button, Action action);
+  // While `matters` says no, it is an ordinary button, whose action gets Proof::none.
+  void protect(
+      QAbstractButton& button, Action action, std::function<bool()> matters = [] { return true; });
   // Whether a key that reached the window may do anything.
   bool admits(const QKeyEvent& key);
   // What stands behind the click or key that is being handled.
@@ -42,21 +52,19 @@ class Guard final : public QObject {
     x11::Witness witness;
   };
 
-  bool eventFilter(QObject* target, QEvent* event) override;
-  void follow_window(const QEvent& event);
-  bool filter_input(QAbstractButton& button, QEvent& event);
+  class Protection;
+
+  bool eventFilter(QObject* window, QEvent* event) override;
   bool still_ready();
 
   QWidget& window_;
   const bool trust_synthetic_input_;
-  const std::function<void()> on_change_;
+  const Listeners listeners_;
   std::optional<Watch> watch_;
   QTimer first_second_;
   QDeadlineTimer first_second_of_focus_;
   // Whether the guard has stayed down since the last press began.
   bool press_stands_ = false;
-  // The button that is handling an input event. A click at any other time is an accessibility action.
-  const QObject* handling_ = nullptr;
 };
 
 }  // namespace deskgate::ui

@@ -26,10 +26,10 @@ void draw_tile(QPainter& painter, const QColor& color) {
   painter.setBrush(Qt::white);
 }
 
-// Two doors in an arch. The right one stands open while an agent is at work.
+// Two doors in an arch. They stand open while an agent is at work.
 void draw_gate(QPainter& painter, bool open) {
   QPainterPath gap;
-  gap.addRect(QRectF(7.6, 0, open ? 2.9 : 0.8, 16));
+  open ? gap.addPath(arch({5.7, 5.1, 4.6, 9})) : gap.addRect(QRectF(7.6, 0, 0.8, 16));
   painter.drawPath(arch({4, 3.4, 8, 9}).subtracted(gap));
 }
 

@@ -21,7 +21,8 @@ QFont font_for(Text::Look look) {
   QFont font;
   const qreal size = font.pointSizeF();
   if (look == Text::Look::command) font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
-  const qreal scale = look == Text::Look::title ? 1.45 : look == Text::Look::small ? 0.9 : 1;
+  const bool small = look == Text::Look::small || look == Text::Look::small_warning;
+  const qreal scale = look == Text::Look::title ? 1.45 : small ? 0.9 : 1;
   font.setPointSizeF(size * scale);
   font.setBold(look == Text::Look::title || look == Text::Look::strong);
   return font;
@@ -47,7 +48,8 @@ QString to_qt(std::string_view text) {
 }
 
 Text::Text(std::string_view text, Look look) : look_(look) {
-  constexpr std::array kLooks{"body", "strong", "title", "muted", "small", "warning", "command"};
+  constexpr std::array kLooks{"body",  "strong",  "title",         "muted",
+                              "small", "warning", "small_warning", "command"};
   setProperty("look", kLooks.at(static_cast<std::size_t>(look)));
   setTextFormat(Qt::PlainText);
   setWordWrap(true);
@@ -108,7 +110,7 @@ void Text::prepare() {
   QString shown = text().replace('\n', QChar::LineSeparator);
   // Hebrew or Arabic letters must not reorder the words of a command.
   if (look_ == Look::command) shown.prepend(kLeftToRightOverride);
-  QTextOption option(Qt::AlignLeft);
+  QTextOption option;
   option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
   option.setTextDirection(Qt::LeftToRight);
   layout_.setText(shown);
@@ -122,6 +124,9 @@ void Text::prepare() {
 void Text::break_lines(int width) const {
   if (std::exchange(laid_out_width_, width) == width) return;
   const int room_for_mark = look_ == Look::command ? fontMetrics().horizontalAdvance(kSpaceMark) : 0;
+  QTextOption option = layout_.textOption();
+  option.setAlignment(alignment() & Qt::AlignHorizontal_Mask);
+  layout_.setTextOption(option);
   qreal y = 0;
   layout_.beginLayout();
   for (QTextLine line = layout_.createLine(); line.isValid(); line = layout_.createLine()) {

@@ -12,7 +12,7 @@ QString to_qt(std::string_view text);
 // that `visible` made stand out.
 class Text final : public QLabel {
  public:
-  enum class Look { body, strong, title, muted, small, warning, command };
+  enum class Look { body, strong, title, muted, small, warning, small_warning, command };
 
   explicit Text(std::string_view text, Look look = Look::body);
 

@@ -14,6 +14,7 @@ namespace {
 
 // Every text colour has a contrast of at least 4.5 to 1 on what it stands on.
 constexpr Colors kLight{.window{0xf6, 0xf6, 0xf7},
+                        .sidebar{0xed, 0xed, 0xf0},
                         .surface{0xff, 0xff, 0xff},
                         .line{0xde, 0xde, 0xe2},
                         .text{0x1f, 0x1f, 0x24},
@@ -26,6 +27,7 @@ constexpr Colors kLight{.window{0xf6, 0xf6, 0xf7},
                         .warning{0x96, 0x46, 0x00},
                         .warning_surface{0xff, 0xec, 0xd4}};
 constexpr Colors kDark{.window{0x24, 0x24, 0x28},
+                       .sidebar{0x2d, 0x2d, 0x32},
                        .surface{0x30, 0x30, 0x35},
                        .line{0x42, 0x42, 0x49},
                        .text{0xf4, 0xf4, 0xf6},
@@ -43,11 +45,14 @@ const Colors* current = &kLight;
 // Widgets choose among these looks with the property `look`.
 constexpr auto kStyleSheet = R"(
 QLabel[look=muted], QLabel[look=small] { color: @muted; }
-QLabel[look=warning] { color: @warning; }
+QLabel[look=warning], QLabel[look=small_warning] { color: @warning; }
 
 QFrame[look=box] { background: @surface; border: 1px solid @line; border-radius: 10px; }
 QFrame[look=warning_box] { background: @warning_surface; border-radius: 10px; }
 QFrame[look=line] { background: @line; }
+QFrame[look=sidebar] { background: @sidebar; border-right: 1px solid @line; }
+QFrame[look=strip] { background: #1b1b1f; border: 1px solid #55555e; border-top: none; }
+QFrame[look=strip] QLabel { color: white; }
 
 QPushButton { background: @button; color: @text; border: 2px solid transparent; border-radius: 8px;
               padding: 6px 12px; font-weight: bold; outline: none; }
@@ -56,10 +61,23 @@ QPushButton[look=danger] { color: @danger; }
 QPushButton[look=primary] { background: @accent; color: white; }
 QPushButton[look=primary]:hover, QPushButton[look=primary]:pressed { background: @accent_hover; }
 QPushButton[look=link] { background: none; color: @link; padding: 2px 0; font-weight: normal; border-radius: 4px; }
+QPushButton[look=choice] { background: transparent; color: @muted; padding: 4px 9px; font-weight: normal; }
+QPushButton[look=choice]:hover { background: @button; color: @text; }
+QPushButton[look=choice]:checked { background: @accent; color: white; }
+QPushButton[look=stop] { background: #c4222e; color: white; border: none; border-radius: 4px; padding: 2px 10px; }
+QPushButton[look=stop]:hover { background: #a51d27; }
 QPushButton:focus { border-color: @link; }
-QPushButton[look=primary]:focus { border-color: @text; }
+QPushButton[look=primary]:focus, QPushButton:checked:focus { border-color: @text; }
 QPushButton:disabled { color: @faded_text; }
 QPushButton[look=primary]:disabled { background: @faded_accent; color: #b0ffffff; }
+
+QFrame[look=sidebar] QPushButton:!hover { background: @hover; }
+
+QListWidget { background: transparent; border: none; outline: none; }
+QListWidget::item { color: @text; padding: 6px 8px; margin: 1px 0; border: 2px solid transparent; border-radius: 8px; }
+QListWidget::item:hover { background: @button; }
+QListWidget::item:selected { background: @hover; }
+QListWidget::item:selected:focus { background: @accent; color: white; }
 
 QScrollArea { border: none; }
 QScrollBar:vertical { background: transparent; width: 12px; margin: 4px 3px; }
@@ -67,11 +85,6 @@ QScrollBar::handle:vertical { background: @faded_text; border-radius: 3px; min-h
 QScrollBar::add-line, QScrollBar::sub-line { height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 )";
-
-QColor faded(QColor color) {
-  color.setAlphaF(0.45F);
-  return color;
-}
 
 void apply(const Colors& scheme) {
   current = &scheme;
@@ -88,6 +101,7 @@ void apply(const Colors& scheme) {
       {"@accent_hover", scheme.accent.darker(115)},
       {"@faded_accent", faded(scheme.accent)},
       {"@faded_text", faded(scheme.text)},
+      {"@sidebar", scheme.sidebar},
       {"@surface", scheme.surface},
       {"@line", scheme.line},
       {"@text", scheme.text},
@@ -110,6 +124,11 @@ QVariant unwrap(QVariant value) {
 }
 
 }  // namespace
+
+QColor faded(QColor color) {
+  color.setAlphaF(0.45F);
+  return color;
+}
 
 const Colors& colors() {
   return *current;
@@ -137,9 +156,10 @@ void follow_desktop_theme() {
   const QString settings = "org.freedesktop.portal.Settings";
   const QVariantList key{"org.freedesktop.appearance", "color-scheme"};
   const QDBusConnection bus = QDBusConnection::sessionBus();
-  new BusSignal(qApp, bus, settings, "SettingChanged", [key, follow](const QVariantList& arguments) {
-    if (arguments.mid(0, 2) == key) follow(arguments.value(2));
-  });
+  new BusSignal(qApp, bus, {.interface = settings, .name = "SettingChanged"},
+                [key, follow](const QVariantList& arguments) {
+                  if (arguments.mid(0, 2) == key) follow(arguments.value(2));
+                });
   auto read = QDBusMessage::createMethodCall("org.freedesktop.portal.Desktop",
                                              "/org/freedesktop/portal/desktop", settings, "Read");
   read.setArguments(key);

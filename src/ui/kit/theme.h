@@ -7,6 +7,7 @@ namespace deskgate::ui {
 
 struct Colors {
   QColor window;
+  QColor sidebar;
   QColor surface;
   QColor line;
   QColor text;
@@ -22,6 +23,7 @@ struct Colors {
 
 // Those in use, for widgets that paint themselves.
 const Colors& colors();
+QColor faded(QColor color);
 
 // Styles the application, and again whenever the desktop's colour scheme changes.
 void follow_desktop_theme();

@@ -1,36 +1,14 @@
 #include "ui/kit/widgets.h"
 
+#include <QAccessibleWidget>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QStyle>
 
 #include "ui/kit/icons.h"
 
 namespace deskgate::ui {
 namespace {
-
-class Button final : public QPushButton {
- public:
-  using QPushButton::QPushButton;
-
- private:
-  void keyPressEvent(QKeyEvent* event) override {
-    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) return click();
-    QPushButton::keyPressEvent(event);
-  }
-};
-
-class Picture final : public QWidget {
- public:
-  explicit Picture(QIcon icon) : icon_(std::move(icon)) {}
-
- private:
-  void paintEvent(QPaintEvent* /*event*/) override {
-    QPainter painter(this);
-    icon_.paint(&painter, rect());
-  }
-
-  QIcon icon_;
-};
 
 QFrame* frame(const char* look) {
   auto* result = new QFrame;
@@ -40,19 +18,47 @@ QFrame* frame(const char* look) {
 
 }  // namespace
 
-QPushButton* button(std::string_view label, const char* look) {
-  auto* result = new Button(to_qt(label).replace("&", "&&"));
-  result->setProperty("look", look);
+void introduce(QWidget& window, const QString& title, QAccessible::Role role) {
+  QAccessible::registerAccessibleInterface(new QAccessibleWidget(&window, role));
+  window.setWindowTitle(title);
+}
+
+Button::Button() {
   // A click must not leave Return aimed at this button.
-  result->setFocusPolicy(Qt::TabFocus);
-  result->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+  setFocusPolicy(Qt::TabFocus);
+  setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+}
+
+void Button::set_look(const char* look) {
+  if (property("look") == look) return;
+  setProperty("look", look);
+  if (testAttribute(Qt::WA_WState_Polished)) style()->polish(this);
+}
+
+void Button::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) return click();
+  QPushButton::keyPressEvent(event);
+}
+
+QPushButton* button(std::string_view label, const char* look) {
+  auto* result = new Button;
+  result->setText(to_qt(label));
+  result->set_look(look);
   return result;
 }
 
-QWidget* picture(const QIcon& icon, int size) {
-  auto* result = new Picture(icon);
-  result->setFixedSize(size, size);
-  return result;
+Picture::Picture(QIcon icon, int size) : icon_(std::move(icon)) {
+  setFixedSize(size, size);
+}
+
+void Picture::set(QIcon icon) {
+  icon_ = std::move(icon);
+  update();
+}
+
+void Picture::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  icon_.paint(&painter, rect());
 }
 
 QFrame* divider() {
@@ -84,7 +90,7 @@ QFrame* warning_box(QWidget* content) {
   auto* layout = new QHBoxLayout(result);
   layout->setContentsMargins(14, 10, 14, 10);
   layout->setSpacing(10);
-  layout->addWidget(picture(icon(Glyph::warning), result->fontMetrics().height()), 0, Qt::AlignTop);
+  layout->addWidget(new Picture(icon(Glyph::warning), result->fontMetrics().height()), 0, Qt::AlignTop);
   layout->addWidget(content, 1);
   return result;
 }

@@ -1,6 +1,7 @@
 // The small parts that the windows are made of. Each result belongs to the layout that it is added to.
 #pragma once
 
+#include <QAccessible>
 #include <QBoxLayout>
 #include <QFrame>
 #include <QIcon>
@@ -12,10 +13,34 @@
 
 namespace deskgate::ui {
 
-// `look` is one of the style sheet's: "primary", "danger" or "link". Return presses it, like Space.
+// Gives a window its title, and tells screen readers what it is. They read a dialog out when it gets the
+// focus.
+void introduce(QWidget& window, const QString& title, QAccessible::Role role);
+
+// Return presses it, like Space.
+class Button : public QPushButton {
+ public:
+  Button();
+  // One of the style sheet's, such as "primary", "danger" or "link".
+  void set_look(const char* look);
+
+ private:
+  void keyPressEvent(QKeyEvent* event) override;
+};
+
 QPushButton* button(std::string_view label, const char* look = "");
 
-QWidget* picture(const QIcon& icon, int size);
+class Picture final : public QWidget {
+ public:
+  Picture(QIcon icon, int size);
+  void set(QIcon icon);
+
+ private:
+  void paintEvent(QPaintEvent* event) override;
+
+  QIcon icon_;
+};
+
 QFrame* divider();
 
 // Widgets one below the other, with nothing around them.

@@ -1,0 +1,38 @@
+#include "ui/panel/overseer.h"
+
+#include "ui/panel/screen_lock.h"
+
+namespace deskgate::ui {
+
+Overseer::Overseer(gate::Controls& controls, bool trust_synthetic_input)
+    : actions_(controls, [this](const std::string& message) { panel_.tell(message); }),
+      panel_(actions_, trust_synthetic_input),
+      tray_(actions_, [this] { open_panel(); }),
+      strip_(actions_) {
+  next_refresh_.setSingleShot(true);
+  connect(&next_refresh_, &QTimer::timeout, this, &Overseer::refresh);
+  // However fast an agent calls, the windows cost it one refresh in this time.
+  constexpr auto kPace = 50ms;
+  subscription_ = controls.changes().listen([this, kPace] {
+    if (refresh_due_.exchange(true)) return;
+    QMetaObject::invokeMethod(
+        this, [this, kPace] { next_refresh_.start(kPace); }, Qt::QueuedConnection);
+  });
+  watch_screen_lock(this,
+                    [this] { actions_.attempt([this] { actions_.controls().drop_session_grants(); }); });
+  refresh();
+}
+
+void Overseer::refresh() {
+  refresh_due_ = false;
+  actions_.attempt([this] {
+    const gate::Overview overview = actions_.controls().overview();
+    if (overview.stale_in)
+      next_refresh_.start(std::chrono::ceil<std::chrono::milliseconds>(*overview.stale_in));
+    tray_.refresh(overview);
+    strip_.refresh(overview);
+    if (panel_.isVisible()) panel_.refresh(overview);
+  });
+}
+
+}  // namespace deskgate::ui

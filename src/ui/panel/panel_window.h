@@ -1,0 +1,41 @@
+// The window in which the user sees what agents do, stops them, and decides how much to be asked.
+#pragma once
+
+#include <QListWidget>
+#include <QScrollArea>
+
+#include "ui/panel/page.h"
+
+namespace deskgate::ui {
+
+class PanelWindow final : public QWidget {
+ public:
+  PanelWindow(Actions& actions, bool trust_synthetic_input);
+
+  void open();
+  void refresh(const gate::Overview& overview);
+  // Shows a message at the foot of the page for a while.
+  void tell(std::string_view message);
+
+ private:
+  void keyPressEvent(QKeyEvent* event) override;
+
+  QWidget* sidebar();
+  void turn_to(int index);
+
+  const bool trust_synthetic_input_;
+  Guard guard_;
+  const Context context_;
+  Picture* logo_ = new Picture({}, 36);
+  Text* status_ = new Text("", Text::Look::small);
+  QListWidget* pages_ = new QListWidget;
+  ControlButton* pause_ = new ControlButton(context_);
+  QScrollArea* scroll_ = new QScrollArea;
+  Text* message_ = new Text("", Text::Look::warning);
+  QWidget* message_box_ = column({warning_box(message_)}, 0);
+  QTimer message_timer_;
+  bool was_paused_ = false;
+  Refresh refresh_page_;
+};
+
+}  // namespace deskgate::ui
