@@ -52,10 +52,12 @@ class Hands:
         subprocess.run(["xdotool", *map(str, arguments)], env=self._env, check=True)
 
     def move(self, x, y):
-        self.xdotool("mousemove", x, y)
+        # In two steps: this pointer may be there already, while the other display's is not.
+        self.xdotool("mousemove", x, y + 1, "mousemove", x, y)
 
     def click(self, x, y, button=1, count=1):
-        self.xdotool("mousemove", x, y, "click", "--repeat", count, "--delay", 10, button)
+        self.move(x, y)
+        self.xdotool("click", "--repeat", count, "--delay", 10, button)
 
     def press(self, *keys):
         self.xdotool("key", *keys)
@@ -168,6 +170,26 @@ class Desktop:
         if path:
             image.save(path, optimize=True)
         return image
+
+    def start_settings_portal(self):
+        """Starts the portal that tells apps of `prefer`."""
+        for program, name in (("xdg-desktop-portal-gtk", "impl.portal.desktop.gtk"), ("xdg-desktop-portal", "portal.Desktop")):
+            self.spawn([f"/usr/libexec/{program}"], {"XDG_CURRENT_DESKTOP": "GNOME"})
+            self.wait_for_service(f"org.freedesktop.{name}")
+
+    def start_keyring(self):
+        """Starts a Secret Service with an unlocked keyring."""
+        command = ["gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"]
+        with self.spawn(command, stdin=subprocess.PIPE).stdin as password:
+            password.write(b"password")
+        self.wait_for_service("org.freedesktop.secrets")
+
+    def wait_for_service(self, name):
+        subprocess.run(["gdbus", "wait", "--session", "--timeout", "60", name], env=self.env, check=True)
+
+    def prefer(self, scheme):
+        """Sets the colour scheme to "light" or "dark"."""
+        self.run("gsettings", "set", "org.gnome.desktop.interface", "color-scheme", f"prefer-{scheme}")
 
     def _make_home(self):
         self.home = self.root / "home"

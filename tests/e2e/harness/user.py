@@ -50,11 +50,22 @@ class User:
 
     def answer(self, label):
         """Clicks a button of the card, and returns the text that the card had."""
-        button = self.button(label)
         text = self.read()
+        if "Scroll to the end" in text:
+            self.scroll_through()
+        button = self.button(label)
         self.hands.click(*button.box.center)
         wait_until(lambda: not button.has("showing"), f"the card to take the answer {label!r}")
         return text
+
+    def scroll_through(self):
+        self.hands.move(*self.element("Request").box.center)
+
+        def at_end():
+            self.hands.xdotool("click", "--repeat", 20, "--delay", 1, 5)
+            return "Scroll to the end" not in self.read()
+
+        wait_until(at_end, "the end of the card")
 
     def answering(self, label, call, *arguments, **keywords):
         """Makes a blocking call, answers the card that it raises, and returns the call's result."""
@@ -65,6 +76,14 @@ class User:
         assert not result.done(), f"The call raised no card: {result.result()}"
         self.answer(label)
         return result.result(timeout=120)
+
+    def focus_card(self):
+        """Clicks a corner of the card, once it responds."""
+        self.button(self.buttons()[0])
+        window = self.desktop.wait_for_window(CARD)
+        box = self.desktop.box(window)
+        self.hands.click(box.x + 5, box.y + 5)
+        wait_until(lambda: self.desktop.focused_window() == window, "the card to have the focus")
 
     def sees_card(self):
         return bool(self.desktop.windows(CARD))

@@ -1,0 +1,254 @@
+"""The panel, the tray icon and the screen lock."""
+
+import contextlib
+import json
+import sqlite3
+import time
+
+import dbus.lowlevel
+import pytest
+from harness.panel import PAGES, Panel
+from harness.waiting import wait_until
+
+READ = "list_saved_keys"
+
+
+@pytest.fixture
+def panel(user, daemon):
+    return Panel(user, daemon).open()
+
+
+def error_of_read(client):
+    return client.call(READ).error
+
+
+def test_every_page_is_reached_by_keyboard_and_read_by_a_screen_reader(user, panel):
+    user.read("No agent is connected.", panel.title)
+    for page in PAGES[1:]:
+        user.hands.press("Down")
+        user.element(page, "label", panel.title)
+    assert all(element.name for element in panel.window.walk() if element.role in ("push button", "check box"))
+    user.hands.press("Escape")
+    wait_until(lambda: not user.desktop.windows(panel.title), "the panel to close")
+
+
+def test_switches_work_by_keyboard_and_outlast_a_restart(user, daemon, panel, agent):
+    panel.turn_to("Settings")
+    switch = panel.control("Let agents use this computer")
+    user.hands.press("Tab", "Tab", "Tab")
+    wait_until(lambda: switch.has("focused"), "the switch to have the focus")
+    user.hands.press("space")
+    panel.read("Turned off")
+    assert error_of_read(agent) == "disabled"
+
+    user.pause()
+    user.hands.press("space")
+    wait_until(lambda: switch.has("checked"), "the switch to be on")
+    assert error_of_read(agent) is None
+
+    user.hands.press("Tab", "space")
+    wait_until(lambda: not panel.control("Files").has("checked"), "Files to be off")
+    daemon.restart()
+    panel.open().turn_to("Settings")
+    assert not panel.control("Files").has("checked")
+
+
+def test_stop_ends_a_sessions_calls_and_marks_its_caller(user, daemon, panel, agent):
+    call = agent.start("run_command", command="sleep 600")
+    user.answer("Allow once")
+    panel.read("Run a command")
+    panel.click("Stop", "agent")
+    assert call.result().error == "stopped"
+    assert error_of_read(agent) == "stopped"
+    panel.read("Stopped")
+    panel.turn_to("Callers")
+    panel.read("Stopped: asks until you next allow it")
+
+
+def test_a_busy_agent_cannot_shake_off_a_click_on_stop(user, panel, agent):
+    agent.call(READ)
+    panel.read(READ)
+    user.hands.move(*panel.control("Stop", "agent").box.center)
+    user.hands.xdotool("mousedown", 1)
+    agent.call("no_such_tool")
+    panel.read("no_such_tool")
+    user.hands.xdotool("mouseup", 1)
+    wait_until(lambda: error_of_read(agent) == "stopped", "the session to stop")
+
+
+def test_a_double_click_on_pause_all_does_not_resume(user, panel, agent):
+    user.pause()
+    user.hands.move(*panel.control("Pause all").box.center)
+    user.hands.xdotool("click", "--repeat", 2, "--delay", 250, 1)
+    panel.read("Paused")
+    assert error_of_read(agent) == "paused"
+
+    panel.loosen("Resume")
+    panel.control("Pause all")
+    assert error_of_read(agent) is None
+
+
+@pytest.mark.parametrize("how", ["xtest", "accessibility"])
+def test_a_program_can_tighten_but_its_loosening_goes_on_a_card(user, desktop, panel, agent, how):
+    def press(name):
+        control = panel.control(name, READ)
+        desktop.impostor.click(*control.box.center) if how == "xtest" else control.do_action()
+
+    panel.turn_to("Tool rules")
+    press("Deny")
+    wait_until(lambda: error_of_read(agent) == "denied", "the rule to tighten")
+    user.pause()
+    press("Allow")
+    assert READ in user.answer("Decline")
+    assert error_of_read(agent) == "denied"
+    assert panel.control("Deny", READ).has("checked") and not panel.control("Allow", READ).has("checked")
+
+    user.wait_for_no_card()
+    user.pause()
+    press("Allow")
+    user.answer("Accept")
+    wait_until(lambda: error_of_read(agent) is None, "the rule to loosen")
+
+
+def test_a_panel_that_has_just_opened_ignores_a_loosening_click(user, desktop, daemon, panel, agent):
+    for _ in range(10):
+        daemon.ok("pause")
+        user.hands.move(*panel.control("Resume").box.center)
+        panel.close()
+        start = time.monotonic()
+        daemon.ok("panel")
+        desktop.wait_for_window(panel.title)
+        user.hands.xdotool("click", 1)
+        if time.monotonic() - start < 0.7:
+            break
+    panel.read("Try again")
+    assert error_of_read(agent) == "paused"
+
+
+@pytest.mark.parametrize("answer", ["Always", "Always deny"])
+def test_forget_makes_it_ask_again(user, daemon, agent, answer):
+    daemon.ok("rules", "set", READ, "ask")
+    user.answering(answer, agent.call, READ)
+    panel = Panel(user, daemon).open().turn_to("Apps")
+    panel.read("For agent")
+    panel.loosen("Forget")
+    wait_until(lambda: "For agent" not in panel.read(), "the row to go")
+    assert user.answering("Deny", agent.call, READ).error == "denied"
+
+
+def test_a_caller_is_trusted_by_a_click_and_revoked_by_two(panel, agent):
+    panel.turn_to("Callers")
+    panel.loosen("Trusted to ask", "agent")
+    wait_until(lambda: panel.control("Trusted to ask", "agent").has("checked"), "the switch to be on")
+    panel.click("Revoke", "agent")
+    panel.control("Revoke for good?", "agent")
+    assert error_of_read(agent) is None
+    panel.click("Revoke for good?", "agent")
+    wait_until(lambda: error_of_read(agent) == "unauthorized", "the token to be revoked")
+
+
+def test_the_level_tightens_at_once_and_loosens_by_a_click(daemon, panel):
+    panel.turn_to("Settings")
+    panel.click("Strict")
+    wait_until(lambda: "strict" in daemon.ok("level"), "the strict level")
+    panel.loosen("Standard")
+    wait_until(lambda: "standard" in daemon.ok("level"), "the standard level")
+
+
+def test_a_key_is_set_and_removed(desktop, daemon, panel):
+    desktop.start_keyring()
+    daemon.ok("keys", "add", "weather", "--origin", "https://api.example.com", input="secret-value-123")
+    panel.turn_to("Keys")
+    assert "secret-value" not in panel.read("https://api.example.com")
+    panel.click("Password", "weather")
+    wait_until(lambda: "password" in daemon.ok("keys", "list"), "the key's new setting")
+    panel.click("Remove", "weather")
+    panel.click("Remove for good?", "weather")
+    panel.read("No keys yet")
+    assert json.loads(daemon.ok("keys", "list", "--json")) == []
+
+
+def test_history_turns_pages_and_spells_tricks_out(user, daemon):
+    targets = [f"entry {number}." for number in range(100_000)] + ["a\u202e<b>b</b>" + "\n" * 200 + "x" * 400 + "end"]
+    daemon.stop()
+    with contextlib.closing(sqlite3.connect(daemon.state / "state.db")) as state, state:
+        insert = "INSERT INTO history VALUES (NULL, 0, 'agent', 'run_command', 'Ran a command', ?, 'Exit code 0', '{}')"
+        state.executemany(insert, zip(targets))
+    panel = Panel(user, daemon.start()).open().turn_to("History")
+    assert "a⟨\\u202E⟩<b>b</b>⟨200 × \\n⟩x" in panel.read("entry 99976.")
+    panel.click("Show all")
+    panel.read("xend")
+    panel.control("Older").do_action()
+    assert "entry 99976." not in panel.read("entry 99975.")
+    panel.control("Newer").do_action()
+    panel.read("entry 99999.")
+
+
+def test_the_tray_icon_shows_the_state_and_opens_the_panel(user, desktop, daemon, agent):
+    # The tray comes after the daemon, as it may at login.
+    desktop.spawn(["trayer", "--edge", "top", "--align", "left", "--widthtype", "request", "--height", "32"])
+
+    def wait_for_color(name, test):
+        wait_until(lambda: test(*desktop.screenshot().getpixel((5, 16))), f"a {name} icon")
+
+    wait_for_color("blue", lambda red, green, blue: blue > red + 100)
+    agent.start("run_command", command="sleep 600")
+    wait_for_color("orange", lambda red, green, blue: red > blue + 100)
+    user.answer("Allow once")
+    wait_for_color("green", lambda red, green, blue: green > max(red, blue) + 30)
+    daemon.ok("pause")
+    wait_for_color("grey", lambda *color: 80 < min(color) <= max(color) < 150)
+    user.hands.click(16, 16)
+    user.read("Paused", Panel.title)
+
+
+LOGIND = "org.freedesktop.login1"
+LOCKS = {
+    "freedesktop": ("org.freedesktop.ScreenSaver", "ActiveChanged", "b", [True]),
+    "gnome": ("org.gnome.ScreenSaver", "ActiveChanged", "b", [True]),
+    "logind": (f"{LOGIND}.Session", "Lock", "", []),
+    "logind-hint": ("org.freedesktop.DBus.Properties", "PropertiesChanged", "sa{sv}as", ["", {"LockedHint": True}, []]),
+}
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+def test_a_screen_lock_ends_session_grants(user, desktop, start_daemon, connect, lock):
+    """The test sends the locker's signal, on a private bus that also stands for the system's."""
+    address = desktop.env["DBUS_SESSION_BUS_ADDRESS"]
+    with contextlib.closing(dbus.bus.BusConnection(address)) as bus:
+        bus.request_name(LOGIND)
+        daemon = start_daemon(env={"DBUS_SYSTEM_BUS_ADDRESS": address})
+        daemon.ok("rules", "set", READ, "ask")
+        client = connect(daemon)
+        user.answering("This session", client.call, READ)
+        assert error_of_read(client) is None
+
+        interface, name, signature, arguments = LOCKS[lock]
+        signal = dbus.lowlevel.SignalMessage("/locker", interface, name)
+        signal.append(*arguments, signature=signature)
+        bus.send_message(signal)
+        bus.flush()
+
+    def is_asked():
+        call = client.start(READ)
+        wait_until(lambda: call.done() or user.sees_card(), "a card or a reply")
+        return not call.done()
+
+    user.wait_for_no_card()
+    wait_until(is_asked, "a card")
+
+
+def test_an_idle_daemon_is_small_and_never_wakes(user, daemon, panel, agent):
+    def status(name):
+        with open(f"/proc/{daemon.pid}/status") as lines:
+            return next(int(line.split()[1]) for line in lines if line.startswith(name))
+
+    def sleeps_for_two_seconds():
+        before = status("voluntary_ctxt_switches")
+        time.sleep(2)
+        return status("voluntary_ctxt_switches") == before
+
+    user.answering("Deny", agent.call, "run_command", command="true")
+    panel.close()
+    wait_until(sleeps_for_two_seconds, "the main thread to sleep")
+    assert status("VmRSS") < 60 * 1024
