@@ -15,15 +15,15 @@ class Litter:
     """A command that leaves processes in every way that it can, all under one name."""
 
     def __init__(self):
-        self.name = f"litter-{uuid.uuid4().hex}"
-        sleep = f"exec -a {self.name} sleep 600"
-        self.command = f"""
-            ({sleep}) &
-            setsid bash -c '{sleep}' &
-            setsid -f bash -c '(trap "" TERM HUP; {sleep}) &'
-            (env -i bash -c '{sleep}' <&- >&- 2>&- &)
-            until [ "$(pgrep -fc ^{self.name})" = 4 ]; do sleep 0.05; done
-        """
+        self.name = f"litter-{uuid.uuid4().hex[:8]}"
+        steps = [
+            f"s='exec -a {self.name} sleep 600'",
+            '($s) & setsid bash -c "$s" &',
+            """setsid -f bash -c "(trap '' TERM HUP; $s) &\"""",
+            '(env -i bash -c "$s" <&- >&- 2>&- &)',
+            f"until [ $(pgrep -fc ^{self.name}) = 4 ]; do sleep 0.05; done;",
+        ]
+        self.command = "\n".join(steps)
 
     def count(self):
         return len(subprocess.run(["pgrep", "-f", f"^{self.name}"], capture_output=True).stdout.split())
@@ -65,7 +65,7 @@ def test_nothing_outlives_the_shell(allowed, litter):
 
 
 def test_a_time_out_ends_a_command_that_hangs_or_forks_on(allowed, litter):
-    hop = f"(exec -a {litter.name} bash -c 'trap \"\" TERM; hop() {{ hop & }}; hop') &"
+    hop = f"(exec -a {litter.name} bash -c 'trap \"\" TERM; hop() {{ ((SECONDS < 20)) && hop & }}; hop') &"
     result = allowed(f"{litter.command} echo so far; {hop} sleep 600", timeout_sec=3).result()
     assert result.error == "timeout" and "so far" in result.text and "Part of it was done" in result.text
     assert "may still run" not in result.text and litter.count() == 0
@@ -75,7 +75,7 @@ def test_a_time_out_ends_a_command_that_hangs_or_forks_on(allowed, litter):
 def test_it_ends_whole_when_cut_short(daemon, allowed, litter, how):
     call = allowed(f"{litter.command} sleep 600")
     litter.wait_for(4)
-    session = json.loads(daemon.ok("sessions", "--json"))[0]["id"]
+    session = json.loads(daemon.ok("sessions", "--json"))[0]["session"]
     {
         "cancel": call.cancel,
         "pause": lambda: daemon.ok("pause"),
@@ -105,6 +105,6 @@ def test_in_the_background_it_logs_and_lasts_until_stop(daemon, allowed, litter)
     wait_until(lambda: log.read_text() == f"{result['pid']}\nup\n", "the log")
     wait_until(lambda: not os.path.exists(f"/proc/{result['pid']}"), "the shell to exit")
     assert litter.count() == 4
-    daemon.ok("stop", json.loads(daemon.ok("sessions", "--json"))[0]["id"])
+    daemon.ok("stop", json.loads(daemon.ok("sessions", "--json"))[0]["session"])
     litter.wait_for(0)
     wait_until(lambda: "Stopped" in daemon.ok("history"), "History to say so")

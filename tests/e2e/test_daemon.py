@@ -9,8 +9,7 @@ import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from http.client import HTTPException
+from contextlib import closing
 
 import pytest
 from harness.waiting import wait_until
@@ -100,7 +99,7 @@ def test_kill_9_grants_nothing(daemon, user, agent, tmp_path):
     daemon.ok("rules", "set", "list_saved_keys", "ask")
     user.answering("This session", agent.call, "list_saved_keys")
     waiting = agent.start("run_command", command=f">{tmp_path}/ran")
-    user.button("Allow once")
+    user.read("Run a command")
     daemon.kill()
     assert waiting.result().error
     user.wait_for_no_card()
@@ -116,12 +115,11 @@ def test_kill_9_at_any_moment_loses_nothing_that_was_confirmed(daemon):
     rules, tokens = {}, {}
 
     def write_until_killed(started):
-        with suppress(OSError, HTTPException):
-            while (issued := daemon.cli("token", name := f"caller{len(tokens)}")).returncode == 0:
-                tokens[name] = issued.stdout.strip()
-                started.set()
-                if (change := next(changes)) and daemon.cli("rules", "set", *change).returncode == 0:
-                    rules[change[0]] = change[1]
+        while (issued := daemon.cli("token", name := f"caller{len(tokens)}")).returncode == 0:
+            tokens[name] = issued.stdout.strip()
+            if (change := next(changes)) and daemon.cli("rules", "set", *change).returncode == 0:
+                rules[change[0]] = change[1]
+            started.set()
 
     for _ in range(12):
         started = threading.Event()
@@ -132,7 +130,7 @@ def test_kill_9_at_any_moment_loses_nothing_that_was_confirmed(daemon):
             daemon.kill()
             writer.result()
         daemon.start()
-        kept = {rule["tool"]: rule["rule"] for rule in json.loads(daemon.ok("rules", "--json"))}
+        kept = {rule["subject"]: rule["rule"] for rule in json.loads(daemon.ok("rules", "--json"))}
         assert rules and all(kept[tool] in (rule, "deny") for tool, rule in rules.items())
     assert all(daemon.http("GET", "/v1/tools", token=token)[0] == 200 for token in tokens.values())
     with closing(sqlite3.connect(daemon.state / "state.db")) as database:

@@ -52,14 +52,14 @@ def test_it_comes_after_the_click_and_is_never_kept(strict, user):
     assert not scene.mark.exists()
 
 
-def test_a_cancel_closes_the_prompt(strict, user):
+def test_a_cancel_closes_the_dialog(strict, user):
     scene = strict()
-    prompt = scene.polkit.agent(scene.pid)
+    next_call = scene.polkit.dialog(scene.pid, dismiss=False)
     call = scene.ask()
     click_allow(user)
-    prompt.wait_for("Password:")
+    assert next_call() == "BeginAuthentication"
     call.cancel()
-    prompt.wait_for("AUTHENTICATION CANCELED")
+    assert next_call() == "CancelAuthentication"
     user.wait_for_no_card()
     assert not scene.mark.exists()
 
@@ -89,7 +89,7 @@ def test_it_is_the_way_through_for_a_synthetic_click(strict, user, desktop):
 def test_anything_else_refuses(strict, user, options, why):
     scene = strict(**options)
     if "dismissed" in why:
-        scene.polkit.dismissing_agent(scene.pid)
+        scene.polkit.dialog(scene.pid, dismiss=True)
     call = scene.ask()
     click_allow(user)
     assert call.result().error == "denied" and why in call.result().text

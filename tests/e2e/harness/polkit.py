@@ -11,6 +11,7 @@ import select
 import subprocess
 import sys
 import termios
+from pathlib import Path
 
 from .daemon import REPOSITORY
 from .waiting import wait_until
@@ -41,24 +42,6 @@ mount --bind rules /usr/share/polkit-1/rules.d
 mount --bind empty /etc/polkit-1
 """
 
-# What a desktop's dialog answers when the user presses Cancel in it.
-DISMISSING_AGENT = """
-import sys
-from gi.repository import Gio, GLib
-NAME = "org.freedesktop.PolicyKit1"
-types = "".join(f"<arg type='{each}'/>" for each in ("s", "s", "s", "a{ss}", "s", "a(sa{sv})"))
-method = f"<method name='BeginAuthentication'>{types}</method>"
-node = Gio.DBusNodeInfo.new_for_xml(f"<node><interface name='{NAME}.AuthenticationAgent'>{method}</interface></node>")
-bus = Gio.bus_get_sync(Gio.BusType.SYSTEM)
-bus.register_object("/a", node.interfaces[0], lambda *call: call[-1].return_dbus_error(f"{NAME}.Error.Cancelled", ""))
-process = {"pid": GLib.Variant("u", int(sys.argv[1])), "start-time": GLib.Variant("t", 0)}
-bus.call_sync(NAME, "/org/freedesktop/PolicyKit1/Authority", f"{NAME}.Authority", "RegisterAuthenticationAgent",
-              GLib.Variant("((sa{sv})ss)", (("unix-process", process), "C", "/a")), None, 0, -1)
-print("ready", flush=True)
-GLib.MainLoop().run()
-"""
-
-
 class Polkit:
     """Use as a context manager, and give the daemon `env`. Without `running` there is only the bus."""
 
@@ -71,7 +54,9 @@ class Polkit:
     def __enter__(self):
         with contextlib.ExitStack() as self._stack:
             self._make_namespaces()
-            subprocess.run([*self.enter(0), "sh", "-c", SET_UP], env=self._own_env | self._files, check=True)
+            # `mount` is setuid, and its owner may be the tester in here.
+            set_up = [*self.enter(0), "setpriv", "--no-new-privs", "sh", "-c", SET_UP]
+            subprocess.run(set_up, env=self._own_env | self._files, check=True)
             bus = ["dbus-daemon", "--nofork", "--nosyslog", "--print-address", "--config-file=/run/bus.conf"]
             assert self._spawn([*self.enter(0), *bus], stdout=subprocess.PIPE).stdout.readline()
             self.env = {"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path=/proc/{self._holder}/root/run/dbus/system_bus_socket"}
@@ -102,9 +87,18 @@ class Polkit:
         os.close(registered)
         return Prompt(terminal)
 
-    def dismissing_agent(self, pid):
-        agent = self._spawn([*self.enter(), sys.executable, "-c", DISMISSING_AGENT, str(pid)], stdout=subprocess.PIPE)
-        assert agent.stdout.readline() == b"ready\n"
+    def dialog(self, pid, dismiss):
+        """An agent that stands for a desktop's dialog. Returns a function that waits for polkit's next call to it."""
+        script = Path(__file__).with_name("polkit_dialog.py").read_text()
+        command = [sys.executable, "-c", script, str(pid), "dismiss" if dismiss else "wait"]
+        calls = self._spawn([*self.enter(), *command], stdout=subprocess.PIPE, bufsize=0).stdout
+
+        def next_call():
+            assert select.select([calls], [], [], 30)[0], "polkit made no call"
+            return calls.readline().decode().strip()
+
+        assert next_call() == "ready"
+        return next_call
 
     def _make_namespaces(self):
         holder = self._spawn(["unshare", "--user", "--mount", "sh", "-c", "echo; exec cat"],
