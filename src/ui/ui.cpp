@@ -18,6 +18,8 @@ namespace {
 class Application {
  public:
   Application() {
+    prepare_theme();
+    qt_.emplace(count_, arguments_.data());
     // Qt has just adopted the user's locale, in which C functions may write 1.5 as "1,5".
     std::setlocale(LC_NUMERIC, "C");
     // Otherwise Qt stays mute for a screen reader that starts after the daemon.
@@ -30,15 +32,15 @@ class Application {
   // Runs a function on the main thread, soon. Safe from any thread.
   template <class Function>
   void post(Function function) {
-    QMetaObject::invokeMethod(&qt_, std::move(function), Qt::QueuedConnection);
+    QMetaObject::invokeMethod(&*qt_, std::move(function), Qt::QueuedConnection);
   }
 
  private:
   // Only on X11 can a window tell who clicked it.
   std::array<std::string, 3> words_{"deskgate", "-platform", "xcb"};
   std::array<char*, 4> arguments_{words_[0].data(), words_[1].data(), words_[2].data(), nullptr};
-  int count_ = words_.size();
-  QApplication qt_{count_, arguments_.data()};
+  int count_ = static_cast<int>(words_.size());
+  std::optional<QApplication> qt_;
 };
 
 }  // namespace

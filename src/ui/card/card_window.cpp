@@ -19,6 +19,7 @@ using gate::Card;
 using gate::Proof;
 using Look = Text::Look;
 
+constexpr std::string_view kAssurance = "An agent’s tools cannot answer this card.";
 constexpr int kWidthInLines = 32;
 // Room for the title bar, and a margin.
 constexpr int kScreenMargin = 40;
@@ -64,9 +65,13 @@ void CardWindow::present(const std::optional<Card>& card) {
   const std::optional<Card> before = std::exchange(card_, card);
   if (!card_) {
     countdown_.stop();
-    return hide();
+    hide();
+    return discard(scroll_->takeWidget());
   }
-  if (before && !asks_anew(*before, *card_)) return update_status();
+  if (before && !asks_anew(*before, *card_)) {
+    update_status();
+    return fit();
+  }
 
   if (!before || before->id != card_->id || before->notice != card_->notice) build_body();
   build_controls();
@@ -153,7 +158,7 @@ QWidget* CardWindow::doubt_notice() {
       "it with your password.",
       label_of(doubted_));
   const std::string_view remedy =
-      "For VNC or an on-screen keyboard, start deskgate with --trust-synthetic-input.";
+      "For VNC or an on-screen keyboard, run\ndeskgate serve --trust-synthetic-input";
   return warning_box(column({new Text(what, Look::warning), new Text(remedy, Look::small), password}, 8));
 }
 
@@ -190,7 +195,7 @@ QWidget* CardWindow::footer() {
   auto* row = new QHBoxLayout(line);
   row->setContentsMargins({});
   row->setSpacing(5);
-  assurance_ = new Text("", Look::small);
+  assurance_ = new Text(kAssurance, Look::small);
   status_ = new Text("", Look::small);
   row->addWidget(new Picture(icon(Glyph::lock), status_->fontMetrics().height() - 2));
   row->addWidget(assurance_, 1);
@@ -233,8 +238,7 @@ void CardWindow::update_buttons() {
     button->setEnabled(responds);
   }
   const bool unread = !read_through_ && bar.value() < bar.maximum();
-  assurance_->set(unread ? "Scroll to the end before you allow this."
-                         : "An agent’s tools cannot answer this card.");
+  assurance_->set(unread ? "Scroll to the end before you allow this." : kAssurance);
 }
 
 void CardWindow::update_status() {

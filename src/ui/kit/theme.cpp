@@ -1,6 +1,7 @@
 #include "ui/kit/theme.h"
 
 #include <QApplication>
+#include <QDBusArgument>
 #include <QDBusPendingCallWatcher>
 #include <QDBusVariant>
 #include <QFont>
@@ -117,11 +118,43 @@ void apply(const Colors& scheme) {
   qApp->setStyleSheet(sheet);
 }
 
-// The portal's Read wraps its value in two variants, and its signal in one.
-QVariant unwrap(QVariant value) {
-  while (value.canConvert<QDBusVariant>()) value = value.value<QDBusVariant>().variant();
-  return value;
+void use_font(QFont font) {
+  // Qt's own default is smaller than any desktop's.
+  font.setPointSizeF(std::max(font.pointSizeF(), 10.0));
+  QApplication::setFont(font);
 }
+
+// As in "Noto Sans 11".
+QFont font_named(const QString& name) {
+  QFont font(name.section(' ', 0, -2).remove(','));
+  font.setPointSizeF(std::max(name.section(' ', -1).toDouble(), 1.0));
+  return font;
+}
+
+// What the desktop's portal says of its look.
+class Preferences {
+ public:
+  static inline const QString kAppearance = "org.freedesktop.appearance";
+  static inline const QString kGtk = "org.gnome.desktop.interface";
+
+  void take(const QString& group, const QString& key, const QVariant& value) {
+    if (group == kAppearance && key == "color-scheme") scheme_ = static_cast<Scheme>(value.toUInt());
+    if (group != kGtk || QApplication::desktopSettingsAware()) return;
+    if (key == "gtk-theme") dark_theme_ = value.toString().contains("dark", Qt::CaseInsensitive);
+    if (key == "icon-theme") QIcon::setThemeName(value.toString());
+    if (key == "font-name") use_font(font_named(value.toString()));
+  }
+
+  const Colors& colors() const {
+    return scheme_ == Scheme::dark || (scheme_ != Scheme::light && dark_theme_) ? kDark : kLight;
+  }
+
+ private:
+  enum class Scheme : unsigned { any, dark, light };
+
+  Scheme scheme_ = Scheme::any;
+  bool dark_theme_ = QApplication::palette().window().color().lightnessF() < 0.5F;
+};
 
 }  // namespace
 
@@ -134,39 +167,40 @@ const Colors& colors() {
   return *current;
 }
 
+void prepare_theme() {
+  // Qt reads KDE's settings itself. For other desktops' it would load GTK, and take 60 MB more.
+  QApplication::setDesktopSettingsAware(qEnvironmentVariableIsSet("KDE_SESSION_VERSION"));
+}
+
 void follow_desktop_theme() {
-  // Where the portal states no preference, the platform theme's own palette tells.
-  const bool dark_palette = QApplication::palette().window().color().lightnessF() < 0.5F;
-  const auto prefer = [dark_palette](const QVariant& preference) {
-    constexpr unsigned kPrefersDark = 1;
-    const unsigned value = unwrap(preference).toUInt();
-    return value == kPrefersDark || (value == 0 && dark_palette) ? &kDark : &kLight;
-  };
-  const auto follow = [prefer](const QVariant& preference) {
-    if (prefer(preference) != current) apply(*prefer(preference));
-  };
+  const auto preferences = std::make_shared<Preferences>();
   QApplication::setStyle("Fusion");
-  // Qt's own default, which it has on desktops that it does not know, is smaller than any desktop's.
-  QFont font = QApplication::font();
-  font.setPointSizeF(std::max(font.pointSizeF(), 10.0));
-  QApplication::setFont(font);
   QIcon::setFallbackThemeName("Adwaita");
-  apply(*prefer({}));
+  use_font(QApplication::font());
+  apply(preferences->colors());
 
   const QString settings = "org.freedesktop.portal.Settings";
-  const QVariantList key{"org.freedesktop.appearance", "color-scheme"};
   const QDBusConnection bus = QDBusConnection::sessionBus();
   new BusSignal(qApp, bus, {.interface = settings, .name = "SettingChanged"},
-                [key, follow](const QVariantList& arguments) {
-                  if (arguments.mid(0, 2) == key) follow(arguments.value(2));
+                [preferences](const QVariantList& change) {
+                  preferences->take(change.value(0).toString(), change.value(1).toString(),
+                                    change.value(2).value<QDBusVariant>().variant());
+                  if (&preferences->colors() != current) apply(preferences->colors());
                 });
+
+  // A portal can take many seconds to start, so nothing waits for it.
   auto read = QDBusMessage::createMethodCall("org.freedesktop.portal.Desktop",
-                                             "/org/freedesktop/portal/desktop", settings, "Read");
-  read.setArguments(key);
+                                             "/org/freedesktop/portal/desktop", settings, "ReadAll");
+  read << QStringList{Preferences::kAppearance, Preferences::kGtk};
   auto* pending = new QDBusPendingCallWatcher(bus.asyncCall(read), qApp);
-  QObject::connect(pending, &QDBusPendingCallWatcher::finished, [pending, follow] {
-    if (!pending->isError()) follow(pending->reply().arguments().value(0));
+  QObject::connect(pending, &QDBusPendingCallWatcher::finished, [pending, preferences] {
     pending->deleteLater();
+    if (pending->reply().signature() != "a{sa{sv}}") return;
+    const auto groups = qdbus_cast<QMap<QString, QVariantMap>>(pending->reply().arguments().value(0));
+    for (const auto& [group, values] : groups.asKeyValueRange()) {
+      for (const auto& [key, value] : values.asKeyValueRange()) preferences->take(group, key, value);
+    }
+    apply(preferences->colors());
   });
 }
 

@@ -25,6 +25,8 @@ struct Colors {
 const Colors& colors();
 QColor faded(QColor color);
 
+// Before the application is made.
+void prepare_theme();
 // Styles the application, and again whenever the desktop's colour scheme changes.
 void follow_desktop_theme();
 

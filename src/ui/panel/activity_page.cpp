@@ -34,6 +34,7 @@ Refresh activity_page(Page& page) {
   return [=, &controls = page.context.controls](const gate::Overview& overview) {
     constexpr std::size_t kMostShown = 25;
     std::vector<Row> live;
+    live.reserve(overview.sessions.size());
     for (const auto& session : overview.sessions) live.push_back(session_row(controls, session));
     sessions->set(std::move(live));
     std::vector<Row> past;
