@@ -10,9 +10,13 @@ from harness.desktop import Desktop
 from harness.user import User
 
 
+def pytest_addoption(parser):
+    parser.addoption("--window-manager", default="openbox --sm-disable", help="the command that starts it")
+
+
 @pytest.fixture(scope="session")
-def shared_desktop():
-    with Desktop() as desktop:
+def shared_desktop(pytestconfig):
+    with Desktop(window_manager=pytestconfig.getoption("window_manager").split()) as desktop:
         yield desktop
 
 

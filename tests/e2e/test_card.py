@@ -1,8 +1,9 @@
 """The card: its answers, its queue, and what it says."""
 
 import pytest
-from harness.desktop import Desktop
 from harness.daemon import Daemon
+from harness.desktop import Desktop
+from harness.polkit import Polkit
 from harness.user import CARD
 from harness.waiting import wait_until
 
@@ -137,14 +138,38 @@ def test_it_leaves_the_keyboard_where_it_was(user, desktop, agent):
 
 
 @pytest.mark.parametrize(
-    "keys, error", [(["Return"], None), (["Escape"], "denied"), (["Tab", "Return"], "denied"), (["Tab", "space"], "denied")]
+    "keys, error", [("Return", None), ("Escape", "denied"), ("Tab Return", "denied"), ("Tab space", "denied")]
 )
 def test_keys_answer_once_it_has_the_focus(user, agent, keys, error):
     call = agent.start("run_command", command="true")
     user.focus_card()
     user.pause()
-    user.hands.press(*keys)
+    user.hands.press(*keys.split())
     assert call.result().error == error
+
+
+def test_it_makes_way_for_the_password_dialog(user, desktop, start_daemon, connect):
+    def top_window():
+        return int(desktop.run("xprop", "-root", "_NET_CLIENT_LIST_STACKING").split()[-1], 16)
+
+    other = desktop.launch(["mousepad"]).window
+    with Polkit() as polkit:
+        daemon = start_daemon(env=polkit.env)
+        daemon.ok("level", "strict")
+        polkit.dialog(daemon.pid, dismiss=False)
+        agent = connect(daemon)
+        first = agent.start("run_command", command="echo first")
+        assert "will ask for your password" in user.answer("Allow once")
+        user.read("Waiting for your password")
+        wait_until(lambda: top_window() == other, "the card to go behind")
+
+        agent.start("run_command", command="echo second")
+        user.read("1 more waiting")
+        first.cancel()
+        user.read("echo second")
+        card = desktop.wait_for_window(CARD)
+        wait_until(lambda: top_window() == card, "the next card to come in front")
+        assert "_NET_WM_STATE_ABOVE" in desktop.run("xprop", "-id", card, "_NET_WM_STATE")
 
 
 def test_it_appears_on_the_monitor_with_the_pointer(tmp_path):

@@ -1,11 +1,9 @@
 """Only a person who has had a second to see the card can allow anything."""
 
-import time
-
 import pytest
 from harness import posing_click
 from harness.user import CARD
-from harness.waiting import wait_until
+from harness.waiting import within_a_second
 
 DOUBT = "“Allow once” did not count"
 
@@ -15,46 +13,29 @@ def ask(agent):
     return lambda: agent.start("run_command", command="true")
 
 
-def ignored_in_the_first_second(user, ask, prepare, provoke):
-    """`prepare` gets a card that responds. `provoke` starts a first second and acts in it."""
-    for _ in range(10):
-        call = ask()
-        target = prepare()
-        start = time.monotonic()
-        provoke(target)
-        if time.monotonic() - start < 0.7:
-            user.pause()
-            assert not call.done()
-            assert DOUBT not in user.answer("Deny")
-            assert call.result().error == "denied"
-            return
-        # The machine was too slow for this round to show anything.
-        call.cancel()
-        user.wait_for_no_card()
-    pytest.fail("The machine is too slow to act within a second")
+def assert_still_asking(user, call):
+    user.pause()
+    assert not call.done()
+    assert DOUBT not in user.answer("Deny")
+    assert call.result().error == "denied"
 
 
-@pytest.mark.parametrize("release", ["at once", "later"])
-def test_a_press_on_a_card_that_has_just_come(user, desktop, ask, release):
-    """The first card is there to learn where the button will be."""
-    first = [ask()]
+@pytest.mark.parametrize("press", ["click", "mousedown"])
+def test_a_press_on_a_card_that_has_just_come(user, desktop, ask, press):
+    """Each round's card stands where the one before it did."""
+    call = ask()
     user.hands.move(*user.button("Allow once").box.center)
-    first[0].cancel()
-    user.wait_for_no_card()
-    for _ in range(10):
-        start = time.monotonic()
-        call = ask()
-        desktop.wait_for_window(CARD)
-        user.hands.xdotool("click" if release == "at once" else "mousedown", 1)
-        if time.monotonic() - start < 0.7:
-            break
+    for timer in within_a_second():
         call.cancel()
         user.wait_for_no_card()
         user.hands.xdotool("mouseup", 1)
+        with timer:
+            call = ask()
+            desktop.wait_for_window(CARD)
+            user.hands.xdotool(press, 1)
     user.button("Allow once")
     user.hands.xdotool("mouseup", 1)
-    user.answer("Deny")
-    assert call.result().error == "denied"
+    assert_still_asking(user, call)
 
 
 @pytest.mark.parametrize("compositor", [False, True])
@@ -64,30 +45,33 @@ def test_a_click_on_a_card_that_was_just_uncovered(user, desktop, ask, composito
     cover = desktop.launch(["mousepad"]).window
     desktop.run("wmctrl", "-ir", cover, "-b", "add,above")
     desktop.run("wmctrl", "-ir", cover, "-b", "add,maximized_vert,maximized_horz")
-
-    def cover_it():
+    for timer in within_a_second():
+        call = ask()
         user.hands.move(*user.button("Allow once").box.center)
         desktop.run("xdotool", "windowactivate", "--sync", cover)
         user.pause()
-
-    def uncover_and_click(_):
-        desktop.run("xdotool", "windowminimize", "--sync", cover)
-        user.hands.xdotool("click", 1)
-
-    ignored_in_the_first_second(user, ask, cover_it, uncover_and_click)
+        with timer:
+            desktop.run("xdotool", "windowminimize", "--sync", cover)
+            user.hands.xdotool("click", 1)
+        if timer.too_slow:
+            call.cancel()
+            user.wait_for_no_card()
+    assert_still_asking(user, call)
 
 
 @pytest.mark.parametrize("key", ["Return", "Escape"])
 def test_a_key_just_after_the_card_gains_the_focus(user, desktop, ask, key):
-    def find_card():
+    for timer in within_a_second():
+        call = ask()
         user.button("Allow once")
-        return desktop.wait_for_window(CARD)
-
-    def focus_and_press(card):
-        desktop.run("xdotool", "windowactivate", "--sync", card)
-        user.hands.press(key)
-
-    ignored_in_the_first_second(user, ask, find_card, focus_and_press)
+        card = desktop.wait_for_window(CARD)
+        with timer:
+            desktop.run("xdotool", "windowactivate", "--sync", card)
+            user.hands.press(key)
+        if timer.too_slow:
+            call.cancel()
+            user.wait_for_no_card()
+    assert_still_asking(user, call)
 
 
 def xtest_click(user, desktop):
@@ -169,4 +153,4 @@ def test_synthetic_input_counts_when_it_is_trusted(user, desktop, start_daemon, 
     xtest_click(user, desktop)
     assert call.result().error is None
     daemon.ok("panel")
-    wait_until(lambda: user.read("--trust-synthetic-input is on", title="deskgate"))
+    user.read("--trust-synthetic-input is on", title="deskgate")

@@ -8,7 +8,7 @@ import time
 import dbus.lowlevel
 import pytest
 from harness.panel import PAGES, Panel
-from harness.waiting import wait_until
+from harness.waiting import wait_until, within_a_second
 
 READ = "list_saved_keys"
 
@@ -111,16 +111,14 @@ def test_a_program_can_tighten_but_its_loosening_goes_on_a_card(user, desktop, p
 
 
 def test_a_panel_that_has_just_opened_ignores_a_loosening_click(user, desktop, daemon, panel, agent):
-    for _ in range(10):
+    for timer in within_a_second():
         daemon.ok("pause")
         user.hands.move(*panel.control("Resume").box.center)
         panel.close()
-        start = time.monotonic()
-        daemon.ok("panel")
-        desktop.wait_for_window(panel.title)
-        user.hands.xdotool("click", 1)
-        if time.monotonic() - start < 0.7:
-            break
+        with timer:
+            daemon.ok("panel")
+            desktop.wait_for_window(panel.title)
+            user.hands.xdotool("click", 1)
     panel.read("Try again")
     assert error_of_read(agent) == "paused"
 
@@ -238,7 +236,9 @@ def test_a_screen_lock_ends_session_grants(user, desktop, start_daemon, connect,
     wait_until(is_asked, "a card")
 
 
-def test_an_idle_daemon_is_small_and_never_wakes(user, daemon, panel, agent):
+def test_an_idle_daemon_is_small_and_never_wakes(user, start_daemon, connect):
+    daemon = start_daemon(env={"XDG_CURRENT_DESKTOP": "GNOME"})
+
     def status(name):
         with open(f"/proc/{daemon.pid}/status") as lines:
             return next(int(line.split()[1]) for line in lines if line.startswith(name))
@@ -248,7 +248,7 @@ def test_an_idle_daemon_is_small_and_never_wakes(user, daemon, panel, agent):
         time.sleep(2)
         return status("voluntary_ctxt_switches") == before
 
-    user.answering("Deny", agent.call, "run_command", command="true")
-    panel.close()
+    user.answering("Deny", connect(daemon).call, "run_command", command="true")
+    Panel(user, daemon).open().close()
     wait_until(sleeps_for_two_seconds, "the main thread to sleep")
     assert status("VmRSS") < 60 * 1024

@@ -69,9 +69,10 @@ class Hands:
 class Desktop:
     """Use as a context manager. With several monitors, each has `size` and they stand side by side."""
 
-    def __init__(self, size=(1280, 800), monitors=1):
+    def __init__(self, size=(1280, 800), monitors=1, window_manager=("openbox", "--sm-disable")):
         self.size = (size[0] * monitors, size[1])
         self._monitors = monitors
+        self._window_manager = window_manager
         self._processes = []
 
     def __enter__(self):
@@ -82,8 +83,8 @@ class Desktop:
             self._make_home()
             self._start_displays()
             self._start_buses()
-            self.spawn(["openbox", "--sm-disable"])
-            wait_until(lambda: "window id" in self.run("xprop", "-root", "_NET_SUPPORTING_WM_CHECK"), "openbox")
+            self.spawn(self._window_manager)
+            wait_until(lambda: self.run("wmctrl", "-m"), "the window manager")
             on_failure.pop_all()
         return self
 
@@ -173,8 +174,8 @@ class Desktop:
 
     def start_settings_portal(self):
         """Starts the portal that tells apps of `prefer`."""
-        for program, name in (("xdg-desktop-portal-gtk", "impl.portal.desktop.gtk"), ("xdg-desktop-portal", "portal.Desktop")):
-            self.spawn([f"/usr/libexec/{program}"], {"XDG_CURRENT_DESKTOP": "GNOME"})
+        for suffix, name in (("-gtk", "impl.portal.desktop.gtk"), ("", "portal.Desktop")):
+            self.spawn([f"/usr/libexec/xdg-desktop-portal{suffix}"], {"XDG_CURRENT_DESKTOP": "GNOME"})
             self.wait_for_service(f"org.freedesktop.{name}")
 
     def start_keyring(self):
