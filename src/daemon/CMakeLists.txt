@@ -1,10 +1,13 @@
 deskgate_library(
   USES store
+       platform_linux_apps
+       platform_linux_atspi
        platform_linux_clock
        platform_linux_polkit
        platform_linux_secrets
        platform_linux_shell
        platform_linux_web
+       platform_linux_x11
        tools_rules
   PACKAGES tomlplusplus
   TESTS_USE fakes)

@@ -1,6 +1,7 @@
 // Every family of tools. Each is a class with a file in this folder, which puts its tools in the toolbox.
 #pragma once
 
+#include "daemon/apps.h"
 #include "daemon/commands.h"
 #include "daemon/core.h"
 #include "daemon/keys.h"
@@ -11,6 +12,7 @@ namespace deskgate::daemon {
 struct Tools {
   Core& core;
 
+  AppTools apps{core};
   CommandTools commands{core};
   KeyTools keys{core};
   RuleTools rules{core};

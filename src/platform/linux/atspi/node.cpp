@@ -1,0 +1,194 @@
+#include "platform/linux/atspi/node.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/text.h"
+
+namespace deskgate::platform::atspi {
+namespace {
+
+using apps::Element;
+using apps::Family;
+
+// Stands in a page's text for each child.
+constexpr std::string_view kEmbedded = "\uFFFC";
+
+bool is_plain_text(const Node& node) {
+  return node.role == RoleId::static_text && node.child_count <= 0;
+}
+
+bool is_inline(const Node& node) {
+  return node.family() == Family::link || node.role == RoleId::static_text;
+}
+
+// Firefox gives a block's text with a mark for each child. Chromium gives each run of text as a child.
+std::string running_text(const Node& node, Toolkit toolkit) {
+  const auto inline_text = [&](const Node* child) -> std::string {
+    if (child == nullptr || !child->is_read || !is_inline(*child)) return " ";
+    return child->name.empty() ? running_text(*child, toolkit) : child->name;
+  };
+  std::string text;
+  if (toolkit == Toolkit::chromium) {
+    if (std::ranges::none_of(node.children,
+                             [](const Node* child) { return child->is_read && is_plain_text(*child); }))
+      return text;
+    for (const Node* child : node.children) text += inline_text(child);
+    return text;
+  }
+  std::string_view rest = node.text;
+  bool has_own = false;
+  for (std::size_t child = 0;; ++child) {
+    const std::size_t mark = rest.find(kEmbedded);
+    has_own |= !trim(rest.substr(0, mark)).empty();
+    text += rest.substr(0, mark);
+    if (mark == std::string_view::npos) return has_own ? text : "";
+    text += inline_text(child < node.children.size() ? node.children[child] : nullptr);
+    rest.remove_prefix(mark + kEmbedded.size());
+  }
+}
+
+std::string without_marks(std::string text) {
+  for (std::size_t mark = 0; (mark = text.find(kEmbedded, mark)) != std::string::npos;)
+    text.erase(mark, kEmbedded.size());
+  return text;
+}
+
+void set_words(Element& element, const Node& node, Toolkit toolkit) {
+  element.name = trim(real_name(node, toolkit));
+  const bool is_browser = toolkit == Toolkit::gecko || toolkit == Toolkit::chromium;
+  if (element.is(Family::combo)) {
+    // Native combo boxes go by what they show, unless the app names them.
+    element.value = toolkit == Toolkit::qt ? element.name : std::string(trim(node.text));
+    if (!is_browser && element.name == element.value) element.name.clear();
+  } else if (element.is(Family::field) || element.is(Family::number) || element.is(Family::progress) ||
+             node.is_sheet || !node.part.empty()) {
+    element.value = is_browser ? without_marks(node.text) : node.text;
+    if (element.is(Family::field) && toolkit == Toolkit::qt && node.parent != nullptr &&
+        node.parent->family() == Family::combo)
+      element.name.clear();
+  } else if (const std::string text(trim(running_text(node, toolkit))); !text.empty()) {
+    if (element.is(Family::wrapper) && element.name.empty()) element.role = role_of(RoleId::label);
+    if (element.name.empty() || element.is(Family::label)) {
+      element.name = text;
+    } else if (element.name.find(text) == std::string::npos && !element.is(Family::button)) {
+      element.value = text;
+    }
+  } else if (element.is(Family::label) && is_browser && node.role == RoleId::label &&
+             !node.children.empty()) {
+    element.name.clear();
+  }
+  if (element.name.empty()) element.name = trim(node.label.empty() ? node.description : node.label);
+}
+
+void set_states(Element& element, const Node& node, Toolkit toolkit) {
+  element.showing = node.showing;
+  element.disabled = !node.has(State::sensitive) && !node.has(State::enabled);
+  // In GTK 4 only the widget that was disabled says so.
+  for (const Node* above = node.parent; above != nullptr && toolkit == Toolkit::gtk4; above = above->parent)
+    element.disabled |= !above->has(State::sensitive);
+  element.focused = node.has(State::focused) && !(toolkit == Toolkit::qt && element.is(Family::tab));
+  element.checkable = node.has(State::checkable) || element.role.name == "check menu item" ||
+                      element.role.name == "radio menu item";
+  element.checked =
+      node.has(State::checked) ||
+      (node.has(State::pressed) && (toolkit == Toolkit::gtk4 || node.role == RoleId::toggle_button));
+  element.mixed = node.has(State::indeterminate) && element.is(Family::toggle);
+  element.selected = node.has(State::selected) ||
+                     (toolkit == Toolkit::qt && element.is(Family::tab) && node.has(State::focused));
+  element.expanded = node.has(State::expanded);
+  element.collapsed = node.has(State::expandable) && !element.expanded &&
+                      (element.is(Family::item) || element.is(Family::cell) || element.is(Family::toggle));
+  element.editable = is_editable(node);
+  element.multi_line = node.has(State::multi_line) && (node.role != RoleId::paragraph || node.in_page);
+  element.scrolls = node.role == RoleId::scroll_pane || element.is(Family::document) ||
+                    node.has(State::manages_descendants) || (element.is(Family::field) && element.multi_line);
+  element.sheet = node.is_sheet;
+  // GTK 4 hands out the text of an entry that hides it, and such an entry looks like any other.
+  element.may_be_secret =
+      toolkit == Toolkit::gtk4 && node.role == RoleId::text && !node.has(State::multi_line);
+  element.excerpt_start = node.excerpt_start;
+  element.full_length = node.full_length;
+  element.withheld = element.is(Family::password) && node.full_length > 0;
+}
+
+bool holds_focus(const Node& node) {
+  return node.has(State::focused) ||
+         std::ranges::any_of(node.children, [](const Node* child) { return holds_focus(*child); });
+}
+
+apps::Role role_for(const Node& node, Toolkit toolkit) {
+  apps::Role role = role_of(node.role);
+  if (is_editable(node) && (role.family == Family::label || role.family == Family::wrapper))
+    return {node.role == RoleId::paragraph ? "paragraph" : "text", Family::field};
+  // A cell of GTK 3 holds a cell for each thing that is drawn in it.
+  if (role.family == Family::cell && node.parent != nullptr && node.parent->role == RoleId::table_cell &&
+      !node.has(State::checkable))
+    return role_of(RoleId::label);
+  if (toolkit == Toolkit::gtk4 && node.name == "GtkToggleButton") return role_of(RoleId::toggle_button);
+  if (role.family == Family::wrapper && is_popup(node, toolkit)) return {"popover", Family::dialog};
+  return role;
+}
+
+}  // namespace
+
+bool is_editable(const Node& node) {
+  const Family family = node.family();
+  const bool takes_text = family == Family::field || family == Family::password || family == Family::number ||
+                          node.role == RoleId::paragraph || (node.role == RoleId::section && node.in_page);
+  return takes_text && node.has(State::editable) && !node.has(State::read_only);
+}
+
+bool is_popup(const Node& node, Toolkit toolkit) {
+  if (node.parent == nullptr) return false;
+  if (toolkit == Toolkit::gtk4)
+    return node.role == RoleId::menu || (node.name.starts_with("Gtk") && node.name.ends_with("Popover"));
+  return node.family() == Family::dialog || node.role == RoleId::popup_menu || node.has(State::modal) ||
+         (node.family() == Family::list && node.parent->family() == Family::combo);
+}
+
+std::string_view real_name(const Node& node, Toolkit toolkit) {
+  const std::string_view name = node.name;
+  if (toolkit != Toolkit::gtk4 || name.size() < 4) return name;
+  const auto is_upper = [](unsigned char letter) { return std::isupper(letter) != 0; };
+  const bool is_camel_case =
+      is_upper(name[0]) && !is_upper(name[1]) && std::ranges::count_if(name, is_upper) > 1 &&
+      std::ranges::all_of(name, [](unsigned char letter) { return std::isalpha(letter) != 0; });
+  const bool is_class = (name.starts_with("Gtk") || name.starts_with("Adw"))
+                            ? node.role != RoleId::label || name == "GtkLabel"
+                            : node.family() == Family::wrapper;
+  return is_camel_case && is_class ? "" : name;
+}
+
+std::optional<Element> to_element(const Node& node, Toolkit toolkit) {
+  if (!node.is_read) return std::nullopt;
+  Element element{.ref = node.object.owner + node.object.path + node.part, .role = role_for(node, toolkit)};
+  set_states(element, node, toolkit);
+  if (element.is(Family::terminal)) {
+    element.full_length = 0;
+    element.editable = false;
+    element.focused = holds_focus(node);
+    return element;
+  }
+  set_words(element, node, toolkit);
+  for (const Node* child : node.children) {
+    if (toolkit == Toolkit::chromium && is_plain_text(*child)) continue;
+    if (std::optional<Element> below = to_element(*child, toolkit))
+      element.children.push_back(std::move(*below));
+  }
+
+  const bool shows_any = std::ranges::any_of(element.children, &Element::showing);
+  // A grid's row is no object of its own, and is what its cells are.
+  if (node.role == RoleId::table_row && !node.part.empty()) {
+    if (element.children.empty()) return std::nullopt;
+    element.showing = shows_any;
+  }
+  element.overlay = element.showing && shows_any && (element.is(Family::menu) || is_popup(node, toolkit));
+  const bool only_holds = element.is(Family::wrapper) || element.is(Family::dialog) ||
+                          element.is(Family::menu) ||
+                          (element.is(Family::other) && element.role.name != "canvas");
+  if (only_holds && element.name.empty() && element.children.empty() && !element.focused) return std::nullopt;
+  return element;
+}
+
+}  // namespace deskgate::platform::atspi

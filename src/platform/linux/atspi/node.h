@@ -1,0 +1,54 @@
+// One object as AT-SPI tells it, while a read is under way.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "platform/linux/atspi/link.h"
+
+namespace deskgate::platform::atspi {
+
+struct Node {
+  Object object;
+  // What follows the path in the element's ref, for what is no object of its own: a row, a sheet's cell.
+  std::string part;
+  Node* parent = nullptr;
+  std::vector<Node*> children;
+  int depth = 0;
+
+  RoleId role = RoleId::invalid;
+  States states;
+  std::string name;
+  std::string description;
+  // The name of the label that is for it.
+  std::string label;
+  int child_count = -1;
+  std::string text;
+  std::size_t excerpt_start = 0;
+  std::size_t full_length = 0;
+
+  // False for what was passed over.
+  bool is_read = false;
+  bool showing = true;
+  bool in_page = false;
+  bool in_row = false;
+  bool in_menu = false;
+  bool is_sheet = false;
+  // In GTK 4, what a scrolled window above shows.
+  std::optional<apps::Rect> clip;
+
+  apps::Family family() const { return role_of(role).family; }
+  bool has(State state) const { return states.has(state); }
+};
+
+// The node and all below it in no toolkit's terms. Nothing if it says nothing.
+std::optional<apps::Element> to_element(const Node& node, Toolkit toolkit);
+
+// Whether the node is a menu, popover or the like, going by its own facts alone.
+bool is_popup(const Node& node, Toolkit toolkit);
+bool is_editable(const Node& node);
+// GTK 4 names what has no name after its class.
+std::string_view real_name(const Node& node, Toolkit toolkit);
+
+}  // namespace deskgate::platform::atspi

@@ -1,0 +1,177 @@
+// Reading a tree. What changes it is in tree_actions.cpp.
+#include "platform/linux/atspi/tree.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/failure.h"
+#include "platform/linux/atspi/walk.h"
+#include "tools/apps/address.h"
+
+namespace deskgate::platform::atspi {
+namespace {
+
+using std::chrono::steady_clock;
+
+constexpr int kMostFrames = 500;
+
+std::vector<Object> top_levels(Link& link) {
+  const int count = link.get(link.root(), kChildCount).integer();
+  return count > 0 && count <= kMostFrames ? link.call(link.root(), kGetChildren).objects()
+                                           : std::vector<Object>();
+}
+
+// Chromium builds no tree until it is asked what only a screen reader would ask.
+void wake(Link& link) {
+  std::vector<Object> objects = top_levels(link);
+  objects.push_back(link.root());
+  for (const Object& object : objects) {
+    for (const Method& method : {kGetAttributes, kGetRelationSet}) link.send(object, method, [](Message&) {});
+  }
+  link.run();
+}
+
+}  // namespace
+
+// Calls that queued behind one that gave up do not each wait for the frozen app in turn.
+Tree::Turn::Turn(Tree& tree) : tree_(tree), lock_(tree.mutex_, std::defer_lock) {
+  const Time arrival = steady_clock::now();
+  lock_.lock();
+  if (tree.failed_ > arrival)
+    fail(Code::unresponsive, "The app is not answering. Wait a little, then try again.");
+  if (tree.link_) return;
+  try {
+    tree.link_.emplace(tree.bus_address_, tree.owner_, tree.pid_);
+  } catch (const Failure&) {
+    tree.failed_ = steady_clock::now();
+    throw;
+  }
+  // A page lives in another process, and its changes reach the tree in batches.
+  if (tree.link_->is_browser()) tree.pace_ = 50ms;
+}
+
+Tree::Turn::~Turn() {
+  if (std::uncaught_exceptions() > 0) tree_.failed_ = steady_clock::now();
+}
+
+Object object_of(Link& link, const apps::Element& element) {
+  const std::string& ref = element.ref;
+  const std::size_t path = ref.find('/');
+  const std::size_t part = ref.find('#');
+  Object object{ref.substr(0, path), ref.substr(path, part - path)};
+  const auto cell = part == std::string::npos ? std::nullopt : apps::parse_address(ref.substr(part + 1));
+  return cell ? link.call(object, kGetAccessibleAt, cell->y, cell->x).object() : object;
+}
+
+bool implements(Link& link, const Object& object, std::string_view interface) {
+  Message reply = link.call(object, kGetInterfaces);
+  reply.enter();
+  std::string_view name = reply.text();
+  while (!name.empty() && name != interface) name = reply.text();
+  return !name.empty();
+}
+
+std::vector<apps::Frame> Tree::frames() {
+  const Turn link(*this);
+  if (link->toolkit() == Toolkit::chromium) wake(*link);
+  const std::vector<Object> objects = top_levels(*link);
+  std::vector<apps::Frame> frames(objects.size());
+  for (std::size_t at = 0; at < objects.size(); ++at) {
+    const Object& object = objects[at];
+    apps::Frame& frame = frames[at];
+    if (object.null() || !link->may_follow(object.owner)) continue;
+    link->send(object, kGetState, [&](Message& reply) {
+      const States states{reply.bits()};
+      if (!states.has(State::visible) && !states.has(State::showing)) return;
+      frame = {.ref = object.owner + object.path,
+               .modal = states.has(State::modal),
+               .active = states.has(State::active)};
+      link->get(object, kName, [&](Message& name) { frame.title = name.text(); });
+      link->send(
+          object, kGetExtents, [&](Message& extents) { frame.bounds = extents.rect(); }, link->coordinates());
+      link->send(object, kGetRole, [&](Message& role) {
+        frame.popup = role_of(RoleId{role.natural()}).family == apps::Family::menu;
+      });
+    });
+  }
+  link->run();
+  std::erase_if(frames, [](const apps::Frame& frame) { return frame.ref.empty(); });
+  return frames;
+}
+
+// One call for everything costs the app about a fifth as much an object as asking for each. So it pays unless
+// most objects are out of sight, as in closed menus, or in a browser, where a page can grow a thousandfold.
+bool Tree::is_worth_fetching_all(const Link& link, apps::Reach reach) const {
+  if (link.toolkit() == Toolkit::qt || link.is_browser()) return false;
+  return reach == apps::Reach::everything || objects_ <= 4 * objects_in_view_;
+}
+
+apps::Reading Tree::read(const std::vector<apps::Frame>& roots, apps::Reach reach) {
+  const Turn link(*this);
+  Cache cache;
+  if (is_worth_fetching_all(*link, reach)) {
+    cache.fetch(*link);
+    objects_ = cache.size();
+  }
+  Walk walk(*link, cache, reach);
+  for (const apps::Frame& root : roots) walk.read(object_of(*link, {.ref = root.ref}), root.bounds);
+  if (reach == apps::Reach::on_screen) objects_in_view_ = walk.size();
+  return walk.finish();
+}
+
+std::optional<apps::Element> Tree::cell(const apps::Element& sheet, int row, int column) {
+  const Turn link(*this);
+  apps::Element cell{.ref = sheet.ref + cell_part(row, column),
+                     .role = role_of(RoleId::table_cell),
+                     .name = apps::address_of(row, column)};
+  const Object object = object_of(*link, cell);
+  if (object.null()) return std::nullopt;
+  link->send(
+      object, kGetText, [&](Message& reply) { cell.value = reply.text(); }, 0, -1);
+  link->send(object, kGetState,
+             [&](Message& reply) { cell.showing = States{reply.bits()}.has(State::showing); });
+  link->run();
+  return cell;
+}
+
+apps::Rect Tree::bounds(const apps::Element& element) {
+  const Turn link(*this);
+  return link->call(object_of(*link, element), kGetExtents, link->coordinates()).rect();
+}
+
+apps::FieldText Tree::text(const apps::Element& field) {
+  const Turn link(*this);
+  const Object object = object_of(*link, field);
+  apps::FieldText text;
+  if (field.in_sheet()) {
+    // What was entered, as against what is shown.
+    Message attributes = link->call(object, kGetAttributes);
+    const std::string formula = attribute_in(attributes, "Formula");
+    text.text = formula.empty() ? fmt::to_string(link->get(object, kCurrentValue).real()) : '=' + formula;
+    return text;
+  }
+  const int length = std::max(0, link->get(object, kCharacterCount).integer());
+  text.text = field.is(apps::Family::password) ? std::string(static_cast<std::size_t>(length), '*')
+                                               : std::string(link->call(object, kGetText, 0, length).text());
+  const int caret = link->get(object, kCaretOffset).integer();
+  // A field that has never had the focus has no caret, or in Chromium has it at the start.
+  const bool has_caret = caret >= 0 && caret <= length && (field.focused || !link->is_browser());
+  text.selection_start = text.selection_end = has_caret ? caret : length;
+  if (has_caret && link->call(object, {kText, "GetNSelections"}).integer() > 0) {
+    Message selection = link->call(object, {kText, "GetSelection", "i"}, 0);
+    const int one = selection.integer();
+    const int other = selection.integer();
+    if (one != other)
+      std::tie(text.selection_start, text.selection_end) =
+          std::pair(std::min(one, other), std::max(one, other));
+  }
+  return text;
+}
+
+double Tree::maximum(const apps::Element& number) {
+  const Turn link(*this);
+  return link->get(object_of(*link, number), {kValue, "MaximumValue"}).real();
+}
+
+}  // namespace deskgate::platform::atspi

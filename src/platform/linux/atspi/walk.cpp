@@ -1,0 +1,219 @@
+#include "platform/linux/atspi/walk.h"
+
+#include <algorithm>
+#include <memory>
+
+namespace deskgate::platform::atspi {
+namespace {
+
+using apps::Family;
+using apps::Reach;
+
+constexpr int kDeepest = 200;
+// Past the first, only what is on screen is read. Past the second, nothing.
+constexpr std::size_t kMostOffScreen = 50'000;
+constexpr std::size_t kMostNodes = 100'000;
+// Of more children than this, only a run is read.
+constexpr int kMostChildren = 3'000;
+constexpr int kMostChildrenOffScreen = 10'000;
+constexpr int kRunInView = 500;
+// Pages put their popovers and dialogs last.
+constexpr int kLastChildren = 20;
+
+// Whose children are only the parts that it is drawn from.
+bool is_leaf(const Node& node, Toolkit toolkit) {
+  const Family family = node.family();
+  if (family == Family::ornament || family == Family::terminal || family == Family::password ||
+      family == Family::progress)
+    return true;
+  // In GTK 4, a popover is a child of whatever opens it.
+  if (toolkit == Toolkit::gtk4) return false;
+  if (toolkit == Toolkit::qt) return family == Family::field || family == Family::number;
+  return toolkit == Toolkit::chromium &&
+         (family == Family::number || (family == Family::field && !node.has(State::multi_line)));
+}
+
+}  // namespace
+
+void Walk::read(const Object& root, const apps::Rect& bounds) {
+  bounds_ = bounds;
+  Node& node = nodes_.emplace_back();
+  visit(node, root);
+  link_.run();
+  if (std::optional<apps::Element> element = to_element(node, link_.toolkit()))
+    reading_.roots.push_back(std::move(*element));
+}
+
+Node& Walk::add(Node& parent) {
+  const Family family = parent.family();
+  Node& node =
+      nodes_.emplace_back(Node{.parent = &parent,
+                               .depth = parent.depth + 1,
+                               .showing = parent.showing,
+                               .in_page = parent.in_page || parent.role == RoleId::document_web,
+                               .in_row = family == Family::item || (parent.in_row && family != Family::list),
+                               .in_menu = parent.in_menu || family == Family::menu ||
+                                          family == Family::menu_item || family == Family::combo,
+                               .clip = parent.clip});
+  parent.children.push_back(&node);
+  return node;
+}
+
+void Walk::pass_over(std::size_t count) {
+  (reach_ == Reach::on_screen ? reading_.off_screen : reading_.over_limit) += count;
+}
+
+void Walk::visit(Node& node, Object object) {
+  if (object.null() || !link_.may_follow(object.owner) || !seen_.insert(object.owner + object.path).second)
+    return;
+  node.object = std::move(object);
+  if (node.depth > kDeepest || seen_.size() > kMostNodes) {
+    ++reading_.over_limit;
+  } else if (const Cache::Item* item = cache_.find(node.object)) {
+    std::tie(node.role, node.states, node.name, node.child_count) =
+        std::tie(item->role, item->states, item->name, item->child_count);
+    if (is_worth_reading(node)) on_facts(node);
+  } else {
+    // Most of a page is off screen, and its state says so. Elsewhere a round trip costs more than a call.
+    if (!node.in_page)
+      link_.send(node.object, kGetRole, [&](Message& reply) { node.role = RoleId{reply.natural()}; });
+    link_.send(node.object, kGetState, [&](Message& reply) {
+      node.states = {reply.bits()};
+      if (reply.ok()) on_states(node);
+    });
+  }
+}
+
+void Walk::on_states(Node& node) {
+  if (!is_worth_reading(node)) return;
+  if (node.in_page)
+    link_.send(node.object, kGetRole, [&](Message& reply) { node.role = RoleId{reply.natural()}; });
+  link_.get(node.object, kName, [&](Message& reply) { node.name = reply.text(); });
+  link_.get(node.object, kChildCount, [&](Message& reply) {
+    node.child_count = reply.integer();
+    on_facts(node);
+  });
+}
+
+bool Walk::is_worth_reading(Node& node) {
+  if (node.parent == nullptr) return true;
+  if (node.has(State::defunct) || node.family() == Family::ornament) return false;
+  const Toolkit toolkit = link_.toolkit();
+  // Firefox says that a closed drop-down's list is showing. GTK 4 says it of nothing, and lists only what is.
+  const bool is_shut_in = link_.is_browser() && node.parent->family() == Family::combo &&
+                          !node.parent->has(State::expanded) && !node.has(State::editable);
+  node.showing &= (toolkit == Toolkit::gtk4 || node.has(State::showing)) && !is_shut_in;
+  if (node.showing) return true;
+
+  const bool is_cell = node.parent->has(State::manages_descendants) || !node.parent->part.empty();
+  const bool is_other_tab = toolkit == Toolkit::gecko && !node.in_page && node.role == RoleId::scroll_pane;
+  const bool exists = (node.has(State::visible) || is_cell || node.in_menu) && !is_other_tab;
+  // A row is read whole, since its text is what tells it from the next row to be shown in its place.
+  if (exists && (reach_ == Reach::everything ? seen_.size() <= kMostOffScreen : node.in_row && !node.in_menu))
+    return true;
+  if (exists && !node.in_menu && (node.in_page || !link_.is_browser())) pass_over(1);
+  return false;
+}
+
+void Walk::on_facts(Node& node) {
+  const Toolkit toolkit = link_.toolkit();
+  if (node.family() == Family::ornament) return;
+  if (is_popup(node, toolkit)) node.clip.reset();
+  // Qt's hidden lists, LibreOffice's second menu bar and what GTK 4 has scrolled away all claim to be
+  // showing.
+  const bool may_only_claim =
+      toolkit == Toolkit::gtk4
+          ? node.clip || node.role == RoleId::scroll_pane
+          : node.role == RoleId::menu_bar || (toolkit == Toolkit::qt && node.has(State::manages_descendants));
+  if (node.showing && may_only_claim) return check_place(node);
+  read_content(node);
+}
+
+void Walk::check_place(Node& node) {
+  const auto on_place = [&](Message& reply) {
+    const apps::Rect place = reply.rect();
+    const apps::Rect seen = node.clip ? place & *node.clip : place;
+    if (node.role == RoleId::scroll_pane) node.clip = seen;
+    node.showing = !seen.empty();
+    const bool exists = !place.empty() || node.in_menu || node.in_row;
+    if (node.showing || node.in_row || (exists && reach_ == Reach::everything)) return read_content(node);
+    if (!place.empty()) pass_over(1);
+  };
+  link_.send(node.object, kGetExtents, on_place, link_.coordinates());
+}
+
+void Walk::read_content(Node& node) {
+  node.is_read = true;
+  if (const Cache::Item* item = cache_.find(node.object);
+      item != nullptr && real_name(node, link_.toolkit()).empty())
+    node.description = item->description;
+  read_values(*this, node);
+  if (is_leaf(node, link_.toolkit())) return;
+  if (node.has(State::manages_descendants) && node.family() == Family::list && !link_.is_browser())
+    return read_grid(*this, node);
+  read_children(node);
+}
+
+void Walk::read_children(Node& node) {
+  const Cache::Item* item = cache_.find(node.object);
+  if (auto children = item != nullptr ? cache_.children(*item) : std::nullopt)
+    return adopt(node, std::move(*children));
+  if (node.child_count < 0) {
+    return link_.get(node.object, kChildCount, [&](Message& reply) {
+      node.child_count = std::max(0, reply.integer());
+      read_children(node);
+    });
+  }
+  if (node.child_count > (reach_ == Reach::everything ? kMostChildrenOffScreen : kMostChildren))
+    return seek_view(node, 0, node.child_count);
+  if (node.child_count > 0)
+    link_.send(node.object, kGetChildren, [&](Message& reply) { adopt(node, reply.objects()); });
+}
+
+void Walk::adopt(Node& node, std::vector<Object> children) {
+  for (Object& child : children) visit(add(node), std::move(child));
+}
+
+// Finds the first child in view by sampling their places: a few rounds, however many children there are.
+void Walk::seek_view(Node& node, int first, int last) {
+  constexpr int kSamples = 16;
+  if (last - first <= kSamples) {
+    const int run = reach_ == Reach::everything ? kMostChildrenOffScreen : kRunInView;
+    return read_some_children(node, std::max(0, first - run / 10), run);
+  }
+  struct Round {
+    int unanswered = kSamples;
+    int last_above;
+  };
+  const auto round = std::make_shared<Round>(Round{.last_above = first});
+  const int step = (last - first) / kSamples;
+  for (int sample = 0; sample < kSamples; ++sample) {
+    const int index = first + sample * step;
+    const auto on_place = [=, this, &node](Message& reply) {
+      if (const apps::Rect place = reply.rect(); !place.empty() && place.bottom() <= bounds_.y)
+        round->last_above = std::max(round->last_above, index);
+      if (--round->unanswered > 0) return;
+      const bool is_last = round->last_above == first + (kSamples - 1) * step;
+      seek_view(node, round->last_above, is_last ? last : round->last_above + step);
+    };
+    link_.send(
+        node.object, kGetChildAtIndex,
+        [=, this](Message& reply) { link_.send(reply.object(), kGetExtents, on_place, link_.coordinates()); },
+        index);
+  }
+}
+
+void Walk::read_some_children(Node& node, int first, int count) {
+  const int end = first + std::min(count, node.child_count - first);
+  const int tail = std::max(end, node.child_count - kLastChildren);
+  pass_over(static_cast<std::size_t>(first) + static_cast<std::size_t>(tail - end));
+  for (const auto& [from, to] : {std::pair(first, end), std::pair(tail, node.child_count)}) {
+    for (int index = from; index < to; ++index) {
+      link_.send(
+          node.object, kGetChildAtIndex,
+          [this, &child = add(node)](Message& reply) { visit(child, reply.object()); }, index);
+    }
+  }
+}
+
+}  // namespace deskgate::platform::atspi

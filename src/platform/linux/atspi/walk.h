@@ -1,0 +1,60 @@
+// One read of a tree. Every question goes out as soon as it is known to matter, and nothing waits for an
+// answer that it does not need.
+#pragma once
+
+#include <deque>
+#include <unordered_set>
+
+#include "platform/linux/atspi/cache.h"
+#include "platform/linux/atspi/node.h"
+#include "tools/apps/accessibility.h"
+
+namespace deskgate::platform::atspi {
+
+class Walk {
+ public:
+  Walk(Link& link, const Cache& cache, apps::Reach reach) : link_(link), cache_(cache), reach_(reach) {}
+
+  // `bounds` is the root's place.
+  void read(const Object& root, const apps::Rect& bounds);
+  apps::Reading finish() { return std::move(reading_); }
+  std::size_t size() const { return nodes_.size(); }
+
+  // For the parts of a read that have a file of their own.
+  Link& link() const { return link_; }
+  apps::Reach reach() const { return reach_; }
+  const apps::Rect& bounds() const { return bounds_; }
+  Node& add(Node& parent);
+  // Reads `object` into a node from `add`.
+  void visit(Node& node, Object object);
+  void pass_over(std::size_t count);
+  void read_children(Node& node);
+
+ private:
+  void on_states(Node& node);
+  bool is_worth_reading(Node& node);
+  void on_facts(Node& node);
+  void check_place(Node& node);
+  void read_content(Node& node);
+  void adopt(Node& node, std::vector<Object> children);
+  void seek_view(Node& node, int first, int last);
+  void read_some_children(Node& node, int first, int count);
+
+  Link& link_;
+  const Cache& cache_;
+  const apps::Reach reach_;
+  apps::Rect bounds_;
+  std::deque<Node> nodes_;
+  std::unordered_set<std::string> seen_;
+  apps::Reading reading_;
+};
+
+// A node's text, number, choice and label.
+void read_values(Walk& walk, Node& node);
+
+// A table or list that makes its cells on demand, and may claim billions.
+void read_grid(Walk& walk, Node& node);
+// What follows a sheet's path in the ref of one of its cells.
+std::string cell_part(int row, int column);
+
+}  // namespace deskgate::platform::atspi

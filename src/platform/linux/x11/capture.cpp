@@ -1,0 +1,174 @@
+#include "platform/linux/x11/capture.h"
+
+#include <sys/mman.h>
+#include <xcb/composite.h>
+#include <xcb/damage.h>
+#include <xcb/shape.h>
+#include <xcb/shm.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/descriptor.h"
+#include "platform/linux/x11/canvas.h"
+#include "platform/linux/x11/windows.h"
+
+namespace deskgate::platform::x11 {
+namespace {
+
+using apps::Rect;
+
+// Memory that the server writes a window's pixels into.
+class SharedImage {
+ public:
+  SharedImage(const Connection& x, const Rect& area)
+      : x_(x), area_(area), size_(std::size_t{4} * area.width * area.height), segment_(xcb_generate_id(x)) {
+    const Descriptor file(::memfd_create("screenshot", MFD_CLOEXEC));
+    if (::ftruncate(file.get(), static_cast<off_t>(size_)) == 0)
+      pixels_ = ::mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file.get(), 0);
+    if (pixels_ == MAP_FAILED)
+      fail(Code::failed, "There is no memory for a screenshot of {} x {} pixels.", area.width, area.height);
+    xcb_shm_attach_fd(x, segment_, ::dup(file.get()), 0);
+  }
+  SharedImage(const SharedImage&) = delete;
+  SharedImage& operator=(const SharedImage&) = delete;
+  ~SharedImage() { ::munmap(pixels_, size_); }
+
+  void fetch(xcb_window_t window) {
+    const auto reply =
+        x_.get(xcb_shm_get_image_reply, xcb_shm_get_image(x_, window, 0, 0, area_.width, area_.height, ~0U,
+                                                          XCB_IMAGE_FORMAT_Z_PIXMAP, segment_, 0));
+    depth_ = reply ? reply->depth : 0;
+  }
+
+  // Only within the window's shape: around a rounded corner, the pixels are those of what lies below.
+  void draw_on(Canvas& canvas, xcb_window_t window) const {
+    const auto shape =
+        x_.get(xcb_shape_get_rectangles_reply, xcb_shape_get_rectangles(x_, window, XCB_SHAPE_SK_BOUNDING));
+    if (!shape || !fetched()) return;
+    for (const xcb_rectangle_t& part :
+         std::span(xcb_shape_get_rectangles_rectangles(shape.get()), shape->rectangles_len)) {
+      canvas.draw(static_cast<const std::uint32_t*>(pixels_), area_,
+                  {area_.x + part.x, area_.y + part.y, part.width, part.height}, depth_ == 32);
+    }
+  }
+
+  bool fetched() const { return depth_ == 24 || depth_ == 32; }
+
+ private:
+  const Connection& x_;
+  Rect area_;
+  std::size_t size_;
+  xcb_shm_seg_t segment_;
+  void* pixels_ = MAP_FAILED;
+  int depth_ = 0;
+};
+
+Rect outline_of(const xcb_get_geometry_reply_t& geometry) {
+  return {geometry.x, geometry.y, geometry.width + 2 * geometry.border_width,
+          geometry.height + 2 * geometry.border_width};
+}
+
+// Whether the screen shows all of `area`, but for what the shot's own windows cover.
+bool is_in_plain_view(const Connection& x, xcb_window_t frame, const Rect& area,
+                      const std::vector<xcb_window_t>& own_frames) {
+  std::vector<std::pair<xcb_get_window_attributes_cookie_t, xcb_get_geometry_cookie_t>> asked;
+  for (const xcb_window_t above : stacking_order(x)) {
+    if (above == frame) break;
+    if (std::ranges::count(own_frames, above) == 0)
+      asked.emplace_back(xcb_get_window_attributes(x, above), xcb_get_geometry(x, above));
+  }
+  bool is_clear = (area & x.screen()) == area;
+  for (const auto& [attributes_cookie, geometry_cookie] : asked) {
+    const auto attributes = x.get(xcb_get_window_attributes_reply, attributes_cookie);
+    const auto geometry = x.get(xcb_get_geometry_reply, geometry_cookie);
+    const bool is_drawn = attributes && geometry && attributes->map_state == XCB_MAP_STATE_VIEWABLE &&
+                          attributes->_class == XCB_WINDOW_CLASS_INPUT_OUTPUT;
+    is_clear &= !is_drawn || (outline_of(*geometry) & area).empty();
+  }
+  return is_clear;
+}
+
+// Gives a covered window pixels of its own. They start as a copy of the screen, other apps included, so they
+// are wiped before the app is asked to draw. The window goes back to normal when the connection closes.
+void give_own_pixels(const Connection& x, xcb_window_t frame, xcb_window_t window) {
+  xcb_composite_redirect_window(x, frame, XCB_COMPOSITE_REDIRECT_AUTOMATIC);
+  const xcb_gcontext_t black = xcb_generate_id(x);
+  const std::array<std::uint32_t, 2> settings{0, XCB_SUBWINDOW_MODE_INCLUDE_INFERIORS};
+  xcb_create_gc(x, black, window, XCB_GC_FOREGROUND | XCB_GC_SUBWINDOW_MODE, settings.data());
+  const xcb_rectangle_t all{0, 0, INT16_MAX, INT16_MAX};
+  if (!x.succeeded(xcb_poly_fill_rectangle_checked(x, window, black, 1, &all)))
+    fail(Code::stale, "The window closed during the screenshot.");
+  for (std::vector<xcb_window_t> left{window}; !left.empty();) {
+    const xcb_window_t next = left.back();
+    left.pop_back();
+    xcb_clear_area(x, 1, next, 0, 0, 0, 0);
+    const auto tree = x.get(xcb_query_tree_reply, xcb_query_tree(x, next));
+    if (tree)
+      std::ranges::copy(std::span(xcb_query_tree_children(tree.get()), tree->children_len),
+                        std::back_inserter(left));
+  }
+}
+
+void watch_drawing(const Connection& x, xcb_window_t window) {
+  xcb_damage_create(x, xcb_generate_id(x), window, XCB_DAMAGE_REPORT_LEVEL_RAW_RECTANGLES);
+  x.round_trip();
+  x.wait_for(0s, [](const auto&) { return false; });
+}
+
+void wait_until_drawn(const Connection& x) {
+  const int drawn = xcb_get_extension_data(x, &xcb_damage_id)->first_event + XCB_DAMAGE_NOTIFY;
+  const auto is_drawing = [&](const xcb_generic_event_t& event) { return type_of(event) == drawn; };
+  if (!x.wait_for(1500ms, is_drawing))
+    fail(Code::unresponsive, "The window is covered, and the app did not draw it.");
+  const Time start = std::chrono::steady_clock::now();
+  while (std::chrono::steady_clock::now() - start < 100ms && x.wait_for(20ms, is_drawing)) {
+  }
+}
+
+}  // namespace
+
+api::Image Capture::take(const apps::Shot& shot) {
+  constexpr std::int64_t kMostPixels = 100'000'000;
+  if (std::int64_t{shot.area.width} * shot.area.height > kMostPixels)
+    fail(Code::unsupported, "The window has more than 100 million pixels.");
+  const Connection x;
+  xcb_discard_reply(x, xcb_composite_query_version(x, 0, 4).sequence);
+  xcb_discard_reply(x, xcb_damage_query_version(x, 1, 1).sequence);
+  std::vector<xcb_window_t> ids;
+  for (const apps::Window& window : shot.windows) ids.push_back(window.id);
+  const std::vector<xcb_window_t> frames = top_levels(x, ids);
+
+  Canvas canvas(shot.area);
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    SharedImage image(x, shot.windows[at].area);
+    bool is_drawing = false;
+    x.alone([&] {
+      const auto origin =
+          x.get(xcb_translate_coordinates_reply, xcb_translate_coordinates(x, ids[at], x.root(), 0, 0));
+      if (!origin) return;
+      const Rect area{origin->dst_x, origin->dst_y, shot.windows[at].area.width,
+                      shot.windows[at].area.height};
+      // Under a compositor, every window has pixels of its own already.
+      const bool has_own_pixels =
+          x.succeeded(xcb_composite_name_window_pixmap_checked(x, frames[at], xcb_generate_id(x)));
+      is_drawing = !has_own_pixels && !is_in_plain_view(x, frames[at], area, frames);
+      if (!is_drawing) return image.fetch(ids[at]);
+      give_own_pixels(x, frames[at], ids[at]);
+      watch_drawing(x, ids[at]);
+    });
+    if (is_drawing) {
+      wait_until_drawn(x);
+      image.fetch(ids[at]);
+    }
+    // A popup may well have closed by now.
+    if (at == 0 && !image.fetched())
+      fail(Code::stale,
+           "The window closed or changed size during the screenshot, or has an unusual colour depth.");
+    image.draw_on(canvas, ids[at]);
+    if (at == 0) std::ranges::for_each(shot.blanked, [&](const Rect& part) { canvas.blank(part); });
+  }
+  return canvas.to_jpeg(shot.shrink);
+}
+
+}  // namespace deskgate::platform::x11

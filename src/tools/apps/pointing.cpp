@@ -1,0 +1,228 @@
+#include "tools/apps/pointing.h"
+
+#include <cstdlib>
+
+#include "tools/apps/locate.h"
+#include "tools/apps/screenshot.h"
+
+namespace deskgate::apps {
+namespace {
+
+constexpr int kLinesPerNotch = 3;
+constexpr int kMostNotchesAtOnce = 50;
+constexpr int kMostScrollRounds = 60;
+
+int notches_for(std::int64_t lines) {
+  return static_cast<int>((lines + (lines < 0 ? 1 - kLinesPerNotch : kLinesPerNotch - 1)) / kLinesPerNotch);
+}
+
+void require_no_terminal_at(Visit& visit, const Scene& scene, Point point) {
+  require_no_hidden_terminal(visit.desktop(), scene);
+  const bool on_popup = std::ranges::any_of(
+      scene.windows, [&](const Window& window) { return window.popup && window.area.contains(point); });
+  if (!on_popup &&
+      std::ranges::any_of(scene.terminals(), [&](const Rect& pane) { return pane.contains(point); })) {
+    fail(Code::blocked, "That point is in a terminal, which agents are never offered.");
+  }
+}
+
+void click_at(Visit& visit, const Scene& scene, Point point, Button button, int count,
+              Modifiers modifiers = {}) {
+  require_no_terminal_at(visit, scene, point);
+  visit.hands().click(point, button, count, modifiers);
+}
+
+void turn_wheel(Visit& visit, const Scene& scene, Point point, int notches, Button back, Button forth) {
+  for (int left = std::abs(notches); left > 0; left -= kMostNotchesAtOnce) {
+    click_at(visit, scene, point, notches < 0 ? back : forth, std::min(left, kMostNotchesAtOnce));
+  }
+}
+
+// At the edges, since the wheel would change a slider or a spin button that passed under the pointer.
+void scroll_area(Visit& visit, const Scene& scene, const Rect& whole, Point notches) {
+  constexpr int kInset = 4;
+  const Rect area = whole & visit.desktop().windows.screen();
+  turn_wheel(visit, scene, {area.right() - kInset, area.centre().y}, notches.y, Button::wheel_up,
+             Button::wheel_down);
+  turn_wheel(visit, scene, {area.x + kInset, area.centre().y}, notches.x, Button::wheel_left,
+             Button::wheel_right);
+}
+
+// The part of the screen through which `element` is seen, or would be once scrolled to `place`.
+Rect view_of(const Scene& scene, const Element& element, const Rect& place) {
+  std::vector<const Element*> holders;
+  for (const Element* holder = &element; !holder->overlay && holder->parent != nullptr;)
+    holders.push_back(holder = holder->parent);
+  const bool floats = (holders.empty() ? element : *holders.back()).overlay;
+  Rect view = floats ? scene.window.area | place : scene.window.area;
+  for (auto holder = holders.rbegin(); holder != holders.rend(); ++holder) {
+    // A tab's place is that of its label, not of its page.
+    const Rect inner =
+        (*holder)->is(Family::tab) || (*holder)->is(Family::menu) ? Rect{} : view & scene.place_of(**holder);
+    if (inner.empty()) continue;
+    view = inner;
+    // A page's elements may lie outside their parents.
+    if ((*holder)->is(Family::document) || (!place.empty() && (view & place).empty())) break;
+  }
+  return view;
+}
+
+// GTK 3 gives no place for what is out of view, so its way is told from the order of the tree.
+int way_to(const Found& found) {
+  const Element* holder = found.element().parent;
+  while (holder != nullptr && !holder->showing) holder = holder->parent;
+  const Element* first = holder == nullptr ? nullptr : holder->find([&](const Element& element) {
+    return &element == &found.element() ||
+           (&element != holder && element.showing && element.role.name == found.element().role.name);
+  });
+  return first == &found.element() ? -1 : 1;
+}
+
+// Turns the wheel toward a place, learning as it goes how far a notch moves.
+class Approach {
+ public:
+  Point notches(const Rect& view, const Rect& place) {
+    const Point gap{
+        place.right() <= view.x || place.x >= view.right() ? place.centre().x - view.centre().x : 0,
+        place.bottom() <= view.y || place.y >= view.bottom() ? place.centre().y - view.centre().y : 0};
+    const int moved = std::abs(place.x - last_place_.x) + std::abs(place.y - last_place_.y);
+    if (last_notches_ > 0) pixels_ = std::max(1, moved / last_notches_);
+    stuck_ = last_notches_ > 0 && moved == 0;
+    const auto turns = [&](int pixels) {
+      return pixels == 0 ? 0 : pixels / pixels_ + (pixels < 0 ? -1 : 1) * int{std::abs(pixels) < pixels_};
+    };
+    const Point notches{turns(gap.x), turns(gap.y)};
+    last_place_ = place;
+    last_notches_ = std::abs(notches.x) + std::abs(notches.y);
+    return notches;
+  }
+
+  bool stuck() const { return stuck_; }
+
+ private:
+  int pixels_ = 150;
+  Rect last_place_;
+  int last_notches_ = 0;
+  bool stuck_ = false;
+};
+
+struct Aim {
+  std::shared_ptr<Scene> scene;
+  Point point;
+};
+
+// Brings the app forward and the element into view.
+Aim aim_at(Visit& visit, Found found) {
+  if (found.line->in_closed_menu)
+    fail(Code::failed, "The {} is in a closed menu. Open the menu first.", mention(found));
+  if (visit.hands().take(found.scene->window.id)) found = still(visit, found);
+  Approach approach;
+  for (int round = 0; round < kMostScrollRounds && !approach.stuck(); ++round) {
+    const Scene& scene = *found.scene;
+    const Rect place = scene.place_of(found.element());
+    const Rect view = view_of(scene, found.element(), place);
+    if (const Rect seen = place & view; found.element().showing && !seen.empty()) {
+      const Rect reachable = seen & visit.desktop().windows.screen();
+      return {found.scene, (reachable.empty() ? seen : reachable).centre()};
+    }
+    if (round > 0 || !visit.act([&] { return found.tree().scroll_into_view(found.element()); })) {
+      const Point notches = place.empty() ? Point{0, way_to(found) * 3} : approach.notches(view, place);
+      if (notches == Point{} || approach.stuck()) break;
+      scroll_area(visit, scene, view, notches);
+    }
+    visit.settle();
+    found = still(visit, found);
+  }
+  fail(Code::failed, "The {} could not be brought into view. Open the tab or section that holds it.",
+       mention(found));
+}
+
+Aim aim_at(Visit& visit, const api::Target& target) {
+  if (target.is_element()) {
+    const Found found = locate(visit, target);
+    require_operable(found);
+    return aim_at(visit, found);
+  }
+  const WindowId window = current_viewport(visit).window;
+  visit.work_in(window);
+  visit.hands().take(window);
+  return {visit.look(),
+          on_screen(current_viewport(visit), {static_cast<int>(*target.x), static_cast<int>(*target.y)})};
+}
+
+Rect largest_scrolling_area(const Scene& scene) {
+  Rect largest;
+  for (const Element& root : scene.reading.roots) {
+    root.each([&](const Element& element) {
+      const Rect place =
+          element.scrolls && element.showing ? scene.place_of(element) & scene.window.area : Rect{};
+      if (!place.empty() && place.width * place.height > largest.width * largest.height) largest = place;
+    });
+  }
+  return largest;
+}
+
+void forget_pending_focus(Visit& visit) {
+  visit.remember([](Memory& memory) { memory.pending_focus.clear(); });
+}
+
+}  // namespace
+
+void point_and_click(Visit& visit, const Found& found) {
+  const Aim aim = aim_at(visit, found);
+  click_at(visit, *aim.scene, aim.point, Button::left, 1);
+}
+
+void press(Visit& visit, const Found& found) {
+  require_operable(found);
+  const Element& element = found.element();
+  const bool asked = visit.act([&] {
+    return found.tree().activate(element) ||
+           (element.is(Family::tab) && found.tree().choose(*element.parent, element));
+  });
+  if (!asked) point_and_click(visit, found);
+}
+
+void perform(Visit& visit, const api::Click& click) {
+  const Button button = click.button == "left"    ? Button::left
+                        : click.button == "right" ? Button::right
+                                                  : Button::middle;
+  const Modifiers modifiers = parse_modifiers(click.modifiers);
+  if (click.target.is_element() && button == Button::left && click.count == 1 && modifiers == Modifiers{}) {
+    press(visit, locate(visit, click.target));
+  } else {
+    const Aim aim = aim_at(visit, click.target);
+    click_at(visit, *aim.scene, aim.point, button, static_cast<int>(click.count), modifiers);
+  }
+  forget_pending_focus(visit);
+}
+
+void perform(Visit& visit, const api::Scroll& scroll) {
+  const Point notches{notches_for(scroll.dx), notches_for(scroll.dy)};
+  Aim aim;
+  if (scroll.target.is_element() || scroll.target.is_point()) {
+    aim = aim_at(visit, scroll.target);
+  } else {
+    visit.hands().take(visit.working_window(visit.windows()).id);
+    aim.scene = visit.look();
+    const Rect area = largest_scrolling_area(*aim.scene);
+    if (!area.empty()) return scroll_area(visit, *aim.scene, area, notches);
+    aim.point = aim.scene->window.area.centre();
+  }
+  turn_wheel(visit, *aim.scene, aim.point, notches.y, Button::wheel_up, Button::wheel_down);
+  turn_wheel(visit, *aim.scene, aim.point, notches.x, Button::wheel_left, Button::wheel_right);
+}
+
+void perform(Visit& visit, const api::Drag& drag) {
+  const Aim to = aim_at(visit, drag.to);
+  const std::size_t deeds = visit.deeds();
+  const Aim from = aim_at(visit, drag.from);
+  if (visit.deeds() != deeds)
+    fail(Code::failed, "The drag's two ends are not in view together. Scroll until they are.");
+  require_no_terminal_at(visit, *from.scene, from.point);
+  require_no_terminal_at(visit, *to.scene, to.point);
+  visit.hands().drag(from.point, to.point);
+  forget_pending_focus(visit);
+}
+
+}  // namespace deskgate::apps

@@ -1,0 +1,194 @@
+#include "tools/apps/typing.h"
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "base/text.h"
+#include "base/utf8.h"
+#include "tools/apps/locate.h"
+#include "tools/apps/pointing.h"
+
+namespace deskgate::apps {
+namespace {
+
+std::shared_ptr<Scene> look_in_front(Visit& visit) {
+  visit.hands().take(visit.working_window(visit.windows()).id);
+  return visit.look();
+}
+
+Found pending_focus(Visit& visit) {
+  const std::string ref = visit.remember([](Memory& memory) { return memory.pending_focus; });
+  if (ref.empty()) return {};
+  const std::shared_ptr<Scene> scene = visit.look();
+  return {scene, scene->line_of(ref)};
+}
+
+// Toolkits say what has the focus only while their window has it.
+Found focused_element(Visit& visit) {
+  if (Found pending = pending_focus(visit)) return pending;
+  std::shared_ptr<Scene> scene = visit.look();
+  if (!scene->window.focused) scene = look_in_front(visit);
+  return {scene, scene->focused()};
+}
+
+// Whether `after` is `before` with `text` put in. What follows may differ, as when a field completes a word.
+bool has_landed(const FieldText& before, std::string_view after, std::string_view text) {
+  if (after == before.text && before.selection_start == before.selection_end) return false;
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(before.text, after).in2 - after.begin());
+  return after.find(text, after == before.text ? 0 : same - std::min(same, text.size())) <= same;
+}
+
+// Returns false, with nothing done, if the text needs keys and has a tab, which would leave the field.
+bool type_in_field(Visit& visit, const Found& field, const std::string& text) {
+  const Element& element = field.element();
+  const FieldText before = field.tree().text(element);
+  if (visit.act([&] { return field.tree().insert_text(element, before, text); })) {
+    visit.remember([&](Memory& memory) { memory.pending_focus = element.ref; });
+  } else {
+    if (text.find('\t') != std::string::npos) return false;
+    give_focus(visit, field);
+    send_keys(visit, chords_for(text));
+  }
+  // A password field tells only how long its text is.
+  const std::string expected = element.is(Family::password) ? std::string(utf8::length(text), '*') : text;
+  std::string after;
+  if (!visit.eventually(kMostWaitForReadBack, [&] {
+        return has_landed(before, after = field.tree().text(element).text, expected);
+      })) {
+    fail(Code::failed, "The {} did not take the text as it was typed. Read it with get_state.",
+         mention(field));
+  }
+  follow_edit(visit, field, element.withheld && after != text ? std::nullopt : std::optional(after));
+  return true;
+}
+
+// As in a spreadsheet, where the first key opens an editor.
+void type_elsewhere(Visit& visit, const std::string& text) {
+  send_keys(visit, chords_for(text));
+  const auto shows_text = [&] {
+    const std::shared_ptr<Scene> scene = visit.look();
+    const Line* focused = scene->focused();
+    return focused != nullptr && focused->element->editable &&
+           scene->tree->text(*focused->element).text.find(text) != std::string::npos;
+  };
+  if (!visit.eventually(visit.look()->tree ? 500ms : 0ms, shows_text)) {
+    visit.note("The keys were sent, but no text field showed them, so they could not be read back.");
+  }
+}
+
+// Tab and Return can move the focus, so each stretch between them is typed, and read back, on its own.
+void type_stretch(Visit& visit, const Found& target, const std::string& text) {
+  if (!target || !target.element().editable || !type_in_field(visit, target, text))
+    type_elsewhere(visit, text);
+}
+
+void press_keys(Visit& visit, const std::vector<Chord>& chords) {
+  if (const Found pending = pending_focus(visit)) give_focus(visit, pending);
+  for (const Chord& chord : chords) send_keys(visit, {chord});
+}
+
+}  // namespace
+
+std::string typeable(std::string_view text) {
+  std::string clean = boost::replace_all_copy(std::string(text), "\r\n", "\n");
+  std::ranges::replace(clean, '\r', '\n');
+  const auto control = std::ranges::find_if(
+      clean, [](unsigned char byte) { return (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7F; });
+  if (control != clean.end()) {
+    fail(Code::invalid_params, "The text holds the control character {}. For keys, use press_key.",
+         visible({&*control, 1}));
+  }
+  return clean;
+}
+
+void give_focus(Visit& visit, const Found& found) {
+  Found field = visit.hands().take(found.scene->window.id) ? still(visit, found) : found;
+  visit.remember([](Memory& memory) { memory.pending_focus.clear(); });
+  const auto is_focused = [&] {
+    return field && field.element().find([](const Element& element) { return element.focused; }) != nullptr;
+  };
+  if (is_focused()) return;
+
+  // Taking the focus selects a field's text, or moves its caret.
+  const std::optional<FieldText> text =
+      found.element().editable ? std::optional(found.tree().text(found.element())) : std::nullopt;
+  if (!visit.act([&] { return field.tree().focus(field.element()); })) {
+    // Clicking anything else would do more than focus it.
+    if (!text && !found.element().is(Family::cell))
+      fail(Code::unsupported, "The {} cannot be given the focus. Click it, then use press_key.",
+           mention(found));
+    point_and_click(visit, field);
+  }
+  const bool has_focus = visit.eventually(kMostWaitForReadBack, [&] {
+    field = visit.look_again(found);
+    return is_focused();
+  });
+  if (!has_focus)
+    fail(Code::failed, "The {} did not take the focus, so no key was sent to it.", mention(found));
+  if (text) found.tree().restore_selection(found.element(), *text);
+}
+
+void send_keys(Visit& visit, const std::vector<Chord>& chords) {
+  const std::shared_ptr<Scene> scene = look_in_front(visit);
+  require_no_hidden_terminal(visit.desktop(), *scene);
+  const Line* focused = scene->focused();
+  if (focused != nullptr ? focused->element->within(Family::terminal) != nullptr
+                         : !scene->terminals().empty()) {
+    fail(Code::blocked,
+         "The focus may be in a terminal, which agents are never offered. Click a field first.");
+  }
+  const std::size_t before = visit.hands().sent();
+  try {
+    visit.hands().type(chords);
+  } catch (const Failure& failure) {
+    const std::size_t sent = visit.hands().sent() - before;
+    if (sent == 0) throw;
+    fail(failure.code(), "{} The last {} of {} keys were not sent.", failure.what(), chords.size() - sent,
+         chords.size());
+  }
+}
+
+void follow_edit(Visit& visit, const Found& before, std::optional<std::string> text) {
+  const Element& element = before.element();
+  if (element.may_be_secret && text)
+    visit.remember([&](Memory& memory) { memory.written[element.ref] = std::move(*text); });
+  // Only rows, and what goes by the value that it shows, change their name with their content.
+  if (before.line->row == 0 && !element.is(Family::combo)) return;
+  if (const Found after = visit.look_again(before))
+    visit.remember([&](Memory& memory) { memory.indexes.follow_edit(*before.line, *after.line); });
+}
+
+void perform(Visit& visit, const api::Type& type) {
+  const std::string text = typeable(type.text);
+  Found target =
+      type.target.is_element() ? locate(visit, type.target, Purpose::value) : focused_element(visit);
+  if (target) require_operable(target);
+  if (type.target.is_element() && !target.element().editable) {
+    if (target.element().is(Family::field)) fail(Code::failed, "The {} is read-only.", mention(target));
+    give_focus(visit, target);
+    target = focused_element(visit);
+  }
+  // A text area takes its lines in one piece. A word processor's paragraph needs Return to start the next.
+  if (target && target.element().editable && target.element().multi_line &&
+      type_in_field(visit, target, text))
+    return;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t end = std::min(text.find_first_of("\n\t", at), text.size());
+    if (end > at) type_stretch(visit, target, text.substr(at, end - at));
+    if (end == text.size()) return;
+    if (end == 0 && type.target.is_element()) give_focus(visit, target);
+    press_keys(visit, chords_for(text.substr(end, 1)));
+    at = end + 1;
+    if (at < text.size()) {
+      visit.settle();
+      target = focused_element(visit);
+      if (target) require_operable(target);
+    }
+  }
+}
+
+void perform(Visit& visit, const api::PressKey& press) {
+  press_keys(visit, parse_chords(press.keys));
+}
+
+}  // namespace deskgate::apps

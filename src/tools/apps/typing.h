@@ -1,0 +1,27 @@
+// type and press_key.
+#pragma once
+
+#include "api/apps.h"
+#include "tools/apps/visit.h"
+
+namespace deskgate::apps {
+
+// How long an app has to show what it was given.
+inline constexpr Duration kMostWaitForReadBack = 2s;
+
+void perform(Visit& visit, const api::Type& type);
+void perform(Visit& visit, const api::PressKey& press);
+
+// With line ends as "\n". Throws invalid_params for other control characters.
+std::string typeable(std::string_view text);
+
+// Brings the app forward with the keyboard focus in the element.
+void give_focus(Visit& visit, const Found& found);
+
+// Sends keys to whatever has the focus in the app, unless that is a terminal.
+void send_keys(Visit& visit, const std::vector<Chord>& chords);
+
+// After a checked edit that left `text` in the element: keeps its index good, and the text readable.
+void follow_edit(Visit& visit, const Found& before, std::optional<std::string> text = std::nullopt);
+
+}  // namespace deskgate::apps
