@@ -19,8 +19,7 @@ def asked(daemon, agent):
 
 def asks_again(user, client):
     call = client.start(READ)
-    wait_until(lambda: call.done() or user.sees_card(), "a card or a reply")
-    if call.done():
+    if not user.is_asked_by(call):
         return False
     call.cancel()
     user.wait_for_no_card()

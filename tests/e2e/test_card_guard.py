@@ -13,11 +13,11 @@ def ask(agent):
     return lambda: agent.start("run_command", command="true")
 
 
-def assert_still_asking(user, call):
+def assert_only_a_later_one_counts(user, call, *same_input, error=None):
     user.pause()
-    assert not call.done()
-    assert DOUBT not in user.answer("Deny")
-    assert call.result().error == "denied"
+    assert not call.done() and DOUBT not in user.read()
+    user.hands.xdotool(*same_input)
+    assert call.result().error == error
 
 
 @pytest.mark.parametrize("press", ["click", "mousedown"])
@@ -35,7 +35,7 @@ def test_a_press_on_a_card_that_has_just_come(user, desktop, ask, press):
             user.hands.xdotool(press, 1)
     user.button("Allow once")
     user.hands.xdotool("mouseup", 1)
-    assert_still_asking(user, call)
+    assert_only_a_later_one_counts(user, call, "click", 1)
 
 
 @pytest.mark.parametrize("compositor", [False, True])
@@ -56,11 +56,11 @@ def test_a_click_on_a_card_that_was_just_uncovered(user, desktop, ask, composito
         if timer.too_slow:
             call.cancel()
             user.wait_for_no_card()
-    assert_still_asking(user, call)
+    assert_only_a_later_one_counts(user, call, "click", 1)
 
 
-@pytest.mark.parametrize("key", ["Return", "Escape"])
-def test_a_key_just_after_the_card_gains_the_focus(user, desktop, ask, key):
+@pytest.mark.parametrize("key, error", [("Return", None), ("Escape", "denied")])
+def test_a_key_just_after_the_card_gains_the_focus(user, desktop, ask, key, error):
     for timer in within_a_second():
         call = ask()
         user.button("Allow once")
@@ -71,7 +71,7 @@ def test_a_key_just_after_the_card_gains_the_focus(user, desktop, ask, key):
         if timer.too_slow:
             call.cancel()
             user.wait_for_no_card()
-    assert_still_asking(user, call)
+    assert_only_a_later_one_counts(user, call, "key", key, error=error)
 
 
 def xtest_click(user, desktop):

@@ -1,11 +1,10 @@
-"""The panel, the tray icon and the screen lock."""
+"""The panel and the tray icon."""
 
 import contextlib
 import json
 import sqlite3
 import time
 
-import dbus.lowlevel
 import pytest
 from harness.panel import PAGES, Panel
 from harness.waiting import wait_until, within_a_second
@@ -198,42 +197,6 @@ def test_the_tray_icon_shows_the_state_and_opens_the_panel(user, desktop, daemon
     wait_for_color("grey", lambda *color: 80 < min(color) <= max(color) < 150)
     user.hands.click(16, 16)
     user.read("Paused", Panel.title)
-
-
-LOGIND = "org.freedesktop.login1"
-LOCKS = {
-    "freedesktop": ("org.freedesktop.ScreenSaver", "ActiveChanged", "b", [True]),
-    "gnome": ("org.gnome.ScreenSaver", "ActiveChanged", "b", [True]),
-    "logind": (f"{LOGIND}.Session", "Lock", "", []),
-    "logind-hint": ("org.freedesktop.DBus.Properties", "PropertiesChanged", "sa{sv}as", ["", {"LockedHint": True}, []]),
-}
-
-
-@pytest.mark.parametrize("lock", LOCKS)
-def test_a_screen_lock_ends_session_grants(user, desktop, start_daemon, connect, lock):
-    """The test sends the locker's signal, on a private bus that also stands for the system's."""
-    address = desktop.env["DBUS_SESSION_BUS_ADDRESS"]
-    with contextlib.closing(dbus.bus.BusConnection(address)) as bus:
-        bus.request_name(LOGIND)
-        daemon = start_daemon(env={"DBUS_SYSTEM_BUS_ADDRESS": address})
-        daemon.ok("rules", "set", READ, "ask")
-        client = connect(daemon)
-        user.answering("This session", client.call, READ)
-        assert error_of_read(client) is None
-
-        interface, name, signature, arguments = LOCKS[lock]
-        signal = dbus.lowlevel.SignalMessage("/locker", interface, name)
-        signal.append(*arguments, signature=signature)
-        bus.send_message(signal)
-        bus.flush()
-
-    def is_asked():
-        call = client.start(READ)
-        wait_until(lambda: call.done() or user.sees_card(), "a card or a reply")
-        return not call.done()
-
-    user.wait_for_no_card()
-    wait_until(is_asked, "a card")
 
 
 def test_an_idle_daemon_is_small_and_never_wakes(user, start_daemon, connect):

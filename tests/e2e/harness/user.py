@@ -72,10 +72,14 @@ class User:
         pool = ThreadPoolExecutor(1)
         result = pool.submit(call, *arguments, **keywords)
         pool.shutdown(wait=False)
-        wait_until(lambda: result.done() or self.sees_card(), "a card")
-        assert not result.done(), f"The call raised no card: {result.result()}"
+        assert self.is_asked_by(result), f"The call raised no card: {result.result()}"
         self.answer(label)
         return result.result(timeout=120)
+
+    def is_asked_by(self, call):
+        """Waits until a call in flight has raised a card or has ended."""
+        wait_until(lambda: call.done() or self.sees_card(), "a card or a reply")
+        return not call.done()
 
     def focus_card(self):
         """Clicks a corner of the card, once it responds."""
