@@ -52,7 +52,7 @@ class Ui::Windows final : public gate::Presenter {
         options_(options),
         card_(services.clock, options.trust_synthetic_input,
               std::bind_front(&gate::Approvals::answer, &services.approvals)),
-        overseer_(services.controls, options.trust_synthetic_input) {
+        overseer_(services_, options.trust_synthetic_input) {
     if (options_.show_cards) services_.approvals.present_on(this);
   }
 
@@ -64,8 +64,8 @@ class Ui::Windows final : public gate::Presenter {
     application_.post([this, card] { card_.present(card); });
   }
 
-  void open_panel() {
-    application_.post([this] { overseer_.open_panel(); });
+  void open_panel(const std::string& page) {
+    application_.post([this, page] { overseer_.open_panel(page); });
   }
 
   void run(const std::stop_token& stop) {
@@ -94,9 +94,9 @@ void Ui::run(const std::stop_token& stop) {
   std::condition_variable_any().wait(lock, stop, [] { return false; });
 }
 
-void Ui::open_panel() {
+void Ui::open_panel(const std::string& page) {
   if (!windows_) fail(Code::no_display, "The daemon has no display. Start `deskgate serve` on your desktop.");
-  windows_->open_panel();
+  windows_->open_panel(page);
 }
 
 }  // namespace deskgate::ui

@@ -1,11 +1,11 @@
-// The daemon's windows. This is the only header of the folder that others include, and it names no Qt.
+// The daemon's windows, for those who include no Qt.
 #pragma once
 
 #include <memory>
 #include <stop_token>
+#include <string>
 
-#include "base/clock.h"
-#include "gate/controls.h"
+#include "ui/panel/services.h"
 
 namespace deskgate::ui {
 
@@ -13,13 +13,6 @@ struct Options {
   // Off when the cards go to a terminal.
   bool show_cards = true;
   bool trust_synthetic_input = false;
-};
-
-// What the windows show and change. All of it outlives the Ui.
-struct Services {
-  const Clock& clock;
-  gate::Approvals& approvals;
-  gate::Controls& controls;
 };
 
 // Made, run and destroyed on the main thread. With no display that answers, it shows nothing and
@@ -33,8 +26,8 @@ class Ui {
   bool has_display() const { return windows_ != nullptr; }
   // Blocks until `stop`, which any thread may request.
   void run(const std::stop_token& stop);
-  // From any thread. Throws no_display.
-  void open_panel();
+  // From any thread. With a title, it turns to that page, built afresh. Throws no_display.
+  void open_panel(const std::string& page = {});
 
  private:
   class Windows;

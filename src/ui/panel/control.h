@@ -7,13 +7,15 @@
 #include "ui/kit/guard.h"
 #include "ui/kit/widgets.h"
 #include "ui/panel/actions.h"
+#include "ui/panel/services.h"
 
 namespace deskgate::ui {
 
 struct Context {
+  const Services& services;
   Actions& actions;
   Guard& guard;
-  gate::Controls& controls = actions.controls();
+  gate::Controls& controls = services.controls;
 };
 
 struct Control {

@@ -1,3 +1,6 @@
+#include <QDesktopServices>
+#include <QFileInfo>
+#include <QUrl>
 #include <set>
 
 #include "base/text.h"
@@ -5,6 +8,14 @@
 
 namespace deskgate::ui {
 namespace {
+
+void open_folder(const std::string& folder) {
+  // A file that has taken the folder's place would be opened in its app.
+  if (!QFileInfo(to_qt(folder)).isDir()) fail(Code::not_found, "The folder {} is no longer there.", folder);
+  if (!QDesktopServices::openUrl(QUrl::fromLocalFile(to_qt(folder)))) {
+    fail(Code::unsupported, "No file manager could be started for {}. Is xdg-utils installed?", folder);
+  }
+}
 
 // Only the entries in view are ever read, so a long History costs no more than a short one.
 class HistoryView {
@@ -56,6 +67,11 @@ class HistoryView {
         .subtitle = unfolded_.contains(entry.id) ? whole : shorten(whole, kFoldAfter),
         .aside = dotted({visible(entry.origin), when(entry.time)}),
         .status = entry.outcome.empty() ? "No end recorded" : shorten(visible(entry.outcome), kFoldAfter)};
+    if (const json::value* folder = entry.data.if_contains("folder");
+        folder != nullptr && folder->is_string()) {
+      row.controls.push_back(
+          {"Open folder", std::bind_front(open_folder, std::string(folder->get_string()))});
+    }
     if (row.subtitle != whole) {
       row.controls.push_back({"Show all", [this, id = entry.id] {
                                 unfolded_.insert(id);

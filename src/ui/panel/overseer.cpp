@@ -4,16 +4,16 @@
 
 namespace deskgate::ui {
 
-Overseer::Overseer(gate::Controls& controls, bool trust_synthetic_input)
-    : actions_(controls, [this](const std::string& message) { panel_.tell(message); }),
-      panel_(actions_, trust_synthetic_input),
+Overseer::Overseer(const Services& services, bool trust_synthetic_input)
+    : actions_(services.controls, [this](const std::string& message) { panel_.tell(message); }),
+      panel_(services, actions_, trust_synthetic_input),
       tray_(actions_, [this] { open_panel(); }),
       strip_(actions_) {
   next_refresh_.setSingleShot(true);
   connect(&next_refresh_, &QTimer::timeout, this, &Overseer::refresh);
   // However fast an agent calls, the windows cost it one refresh in this time.
   constexpr auto kPace = 50ms;
-  subscription_ = controls.changes().listen([this, kPace] {
+  subscription_ = services.controls.changes().listen([this, kPace] {
     if (refresh_due_.exchange(true)) return;
     QMetaObject::invokeMethod(
         this, [this, kPace] { next_refresh_.start(kPace); }, Qt::QueuedConnection);

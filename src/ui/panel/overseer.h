@@ -13,9 +13,9 @@ namespace deskgate::ui {
 // Keeps the panel, the tray icon and the strip up to date with the gate, and tells the gate of a screen lock.
 class Overseer final : public QObject {
  public:
-  Overseer(gate::Controls& controls, bool trust_synthetic_input);
+  Overseer(const Services& services, bool trust_synthetic_input);
 
-  void open_panel() { panel_.open(); }
+  void open_panel(std::string_view page = {}) { panel_.open(page); }
 
  private:
   void refresh();

@@ -2,6 +2,7 @@
 
 #include <QScreen>
 #include <QScrollBar>
+#include <algorithm>
 
 #include "base/text.h"
 #include "ui/panel/status.h"
@@ -25,13 +26,13 @@ void chain_tab_stops(QLayout& layout, QWidget*& last) {
 
 }  // namespace
 
-PanelWindow::PanelWindow(Actions& actions, bool trust_synthetic_input)
+PanelWindow::PanelWindow(const Services& services, Actions& actions, bool trust_synthetic_input)
     : trust_synthetic_input_(trust_synthetic_input),
       guard_(
           *this, trust_synthetic_input,
           {.on_too_soon =
                [this] { tell("That came within a second of the panel changing or appearing. Try again."); }}),
-      context_{actions, guard_} {
+      context_{services, actions, guard_} {
   introduce(*this, "deskgate", QAccessible::Window);
   scroll_->setWidgetResizable(true);
   scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -51,10 +52,14 @@ PanelWindow::PanelWindow(Actions& actions, bool trust_synthetic_input)
   resize(QSize(58 * line, 40 * line).boundedTo(screen()->availableSize() * 0.9));
 }
 
-void PanelWindow::open() {
-  if (!isVisible()) {
-    turn_to(pages_->currentRow());
+void PanelWindow::open(std::string_view page) {
+  const auto* named = std::ranges::find(kPages, page, &PageEntry::title);
+  if (named != kPages.end() || !isVisible()) {
+    const int index = named != kPages.end() ? static_cast<int>(named - kPages.begin()) : pages_->currentRow();
+    index == pages_->currentRow() ? turn_to(index) : pages_->setCurrentRow(index);
     pages_->setFocus();
+    // It was not the user who put this page under the pointer.
+    guard_.restart();
   }
   setWindowState(windowState() & ~Qt::WindowMinimized);
   show();

@@ -10,9 +10,10 @@ namespace deskgate::ui {
 
 class PanelWindow final : public QWidget {
  public:
-  PanelWindow(Actions& actions, bool trust_synthetic_input);
+  PanelWindow(const Services& services, Actions& actions, bool trust_synthetic_input);
 
-  void open();
+  // With no title, it stays on the page that it was on.
+  void open(std::string_view page);
   void refresh(const gate::Overview& overview);
   // Shows a message at the foot of the page for a while.
   void tell(std::string_view message);

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "base/clock.h"
+#include "gate/controls.h"
+
+namespace deskgate::ui {
+
+// What the windows show and change. All of it outlives them. No Qt here: the daemon fills it in.
+struct Services {
+  const Clock& clock;
+  gate::Approvals& approvals;
+  gate::Controls& controls;
+};
+
+}  // namespace deskgate::ui
