@@ -184,6 +184,24 @@ def test_call_keeps_a_terminal_safe(daemon):
         assert terminal.read("forged").replace("\n", "").isprintable()
 
 
+def test_a_key_is_typed_unseen(daemon):
+    command = [DESKGATE, "keys", "add", "api", "--origin", "https://api.example"]
+    for typed, complaint in [("tiny", "must be one line of 6"), ("tiny" * 2000, "Pipe it in")]:
+        with Terminal() as terminal, subprocess.Popen(command, env=daemon.env, **terminal.popen):
+            terminal.read("(not shown): ")
+            terminal.type(typed + "\n")
+            assert "tiny" not in terminal.read(complaint)
+    assert listed(daemon, "keys", "list") == []
+
+
+def test_the_card_names_the_program_behind_the_shell(daemon, user, tmp_path):
+    script = tmp_path / "my-agent.py"
+    script.write_text("import os, sys; os.system(sys.argv[1])")
+    line = f"""{DESKGATE} call run_command '{{"command": "true"}}'; true"""
+    with subprocess.Popen(["/usr/bin/python3", "-u", script, line], env=daemon.env) as program:
+        assert f"python3 my-agent.py (pid {program.pid}), through deskgate" in user.answer("Deny")
+
+
 def test_audit_reads_and_follows_across_a_rotation(daemon, agent, tmp_path):
     def followed():
         return [json.loads(line)["tool"] for line in (tmp_path / "followed").read_text().splitlines()]

@@ -6,6 +6,7 @@ import time
 import pytest
 from harness.clients import Client
 from harness.daemon import Daemon
+from harness.polkit import PASSWORD, Polkit
 from harness.terminal import PROMPT, Terminal
 from harness.waiting import wait_until
 
@@ -89,6 +90,33 @@ def test_the_card_shows_a_command_whole_and_as_text(terminal, agent):
     assert "Scroll up" in card
     for row in card.splitlines():
         assert "日" not in row or (" | " in row and len(row) + row.count("日") + row.count("本") <= 80)
+
+
+def test_the_password_is_asked_on_the_same_terminal_after_the_answer(terminal, tmp_path):
+    with Polkit() as polkit, contextlib.closing(Daemon(tmp_path, polkit.env, args=["--terminal"])) as daemon:
+        daemon.start(polkit.enter(), **terminal.popen).ok("level", "strict")
+
+        def ask():
+            call = agent.start("run_command", command="echo hi")
+            card = terminal.answer("y")
+            assert "needs your password" in card and "Password:" not in card and PASSWORD not in card
+            terminal.read("Password:")
+            wait_until(lambda: not terminal.echoes, "the echo to go off")
+            return call
+
+        with Client(daemon) as agent:
+            call = ask()
+            terminal.type(PASSWORD + "\n")
+            assert call.result().structured["stdout"] == "hi\n"
+
+            call = ask()
+            terminal.type(PASSWORD[:7])
+            call.cancel()
+            wait_until(lambda: terminal.echoes, "the echo to come back")
+
+            call = ask()
+            terminal.type("wrong\n")
+            assert "not the right one" in call.result().text
 
 
 def test_a_command_cannot_reach_the_terminal(terminal, agent):

@@ -58,10 +58,12 @@ class Daemon:
         self.config_file.parent.mkdir(parents=True, exist_ok=True)
         self.config_file.write_text(config if "listen" in config else f'listen = "127.0.0.1:0"\n{config}')
 
-    def start(self, **popen):
+    def start(self, through=(), **popen):
+        """`through` is a command that the daemon is to be run by."""
+        command = [*through, DESKGATE, "serve", *self.args]
         with open(self.root / "daemon.log", "ab") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
-            self.process = subprocess.Popen([DESKGATE, "serve", *self.args], env=self.env, **{**streams, **popen})
+            self.process = subprocess.Popen(command, env=self.env, **{**streams, **popen})
 
         def status():
             assert self.process.poll() is None, f"The daemon exited:\n{self.log()}"
