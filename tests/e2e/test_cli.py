@@ -1,7 +1,10 @@
 """The `deskgate` command: calling, and managing the daemon."""
 
+import base64
+import http.server
 import json
 import subprocess
+import threading
 
 import pytest
 from harness.daemon import DESKGATE
@@ -178,10 +181,25 @@ def test_history_and_the_log_keep_outside_text_as_text(daemon, user, agent):
     assert [record["tool"] for record in listed(daemon, "audit", "--outcome", "not_found")] == [HOSTILE]
 
 
-def test_call_keeps_a_terminal_safe(daemon):
-    with Terminal() as terminal:
-        subprocess.run([DESKGATE, "call", READ, json.dumps({HOSTILE: 1})], env=daemon.env, **terminal.popen)
+def test_call_gives_a_pipe_the_result_exactly_and_a_terminal_only_text(tmp_path):
+    image = bytes(range(256)) * 4
+    content = [{"type": "text", "text": HOSTILE}, {"type": "image", "data": base64.b64encode(image).decode()}]
+
+    class Result(http.server.BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers["Content-Length"]))
+            body = json.dumps({"content": content}).encode()
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body))
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Result) as server, Terminal() as terminal:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {"HOME": tmp_path, "DESKGATE_URL": f"http://127.0.0.1:{server.server_port}"}
+        command = [DESKGATE, "call", "get_state", "--image", tmp_path / "picture"]
+        piped = subprocess.check_output(command, env=env)
+        subprocess.run(command, env=env, check=True, **terminal.popen)
+        server.shutdown()
         assert terminal.read("forged").replace("\n", "").isprintable()
+    assert piped == f"{HOSTILE}\n".encode() and (tmp_path / "picture").read_bytes() == image
 
 
 def test_a_key_is_typed_unseen(daemon):

@@ -73,6 +73,6 @@ def test_pause_ends_a_question_that_is_open(daemon, connect, token):
     call = client.start(READ)
     question = client.question()
     daemon.ok("pause")
+    assert client.question()["params"] == {"requestId": question["id"]}
     client.answer(question)
     assert call.result().error == "paused"
-    assert client.question()["params"] == {"requestId": question["id"]}
