@@ -214,6 +214,7 @@ TEST_F(Pipeline, APermitHoldsInputWhileACardIsUp) {
   };
   auto held = start({.tool = "read", .progress = [&](auto text) { reported = text, click(Answer::deny); }});
   EXPECT_EQ(outcome_of(held.get()), "ok");
+  EXPECT_EQ(outcome_of(asking.get()), "denied");
   EXPECT_EQ(reported, "held");
   EXPECT_EQ(session->keep<int>(), 1);
 }

@@ -18,7 +18,7 @@ class Toolbox {
  public:
   // `plan` is called as Plan(Args, Inquiry&).
   template <class Args, class Planner>
-  void add(Planner plan) {
+  void add(const Planner& plan) {
     tools_.push_back({api::spec_of<Args>(), [plan](const json::value& arguments, Inquiry& inquiry) {
                         return plan(api::parse<Args>(arguments), inquiry);
                       }});

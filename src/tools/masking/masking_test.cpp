@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <random>
@@ -21,7 +22,7 @@ TEST(KeyMask, KnowsTheUsualSpellings) {
   for (const std::string spelling :
        {R"(ab/ab+"?>ab)", R"(ab/ab+\"?>ab)", R"(ab\/ab+\"?>ab)", "ab/ab+&quot;?&gt;ab",
         "ab%2Fab%2B%22%3F%3Eab", "ab%2fab%2b%22%3f%3eab", "61622f61622b223f3e6162"}) {
-    EXPECT_EQ(mask_of_value().apply("1 " + spelling + " 2 " + spelling), "1 [key k] 2 [key k]");
+    EXPECT_EQ(mask_of_value().apply(fmt::format("1 {0} 2 {0}", spelling)), "1 [key k] 2 [key k]");
   }
   for (const std::string before : {"", "a", "a:", "Bearer "}) {
     EXPECT_THAT(mask_of_value().apply(base64(before + std::string(kValue) + "\n")),

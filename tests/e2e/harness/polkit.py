@@ -42,6 +42,7 @@ mount --bind rules /usr/share/polkit-1/rules.d
 mount --bind empty /etc/polkit-1
 """
 
+
 class Polkit:
     """Use as a context manager, and give the daemon `env`. Without `running` there is only the bus."""
 
