@@ -8,6 +8,7 @@ deskgate_library(
        platform_linux_shell
        platform_linux_web
        platform_linux_x11
+       tools_numbers
        tools_rules
   PACKAGES tomlplusplus
   TESTS_USE fakes)

@@ -4,11 +4,11 @@
 #include "base/descriptor.h"
 #include "base/paths.h"
 #include "daemon/config.h"
+#include "daemon/masked_log.h"
 #include "gate/controls.h"
 #include "platform/linux/clock/boot_clock.h"
 #include "platform/linux/polkit/polkit.h"
 #include "platform/linux/secrets/secret_service.h"
-#include "store/audit_file.h"
 #include "store/state.h"
 
 namespace deskgate::daemon {
@@ -34,7 +34,7 @@ struct Core {
   platform::Polkit polkit;
   platform::SecretService vault;
   store::State state;
-  store::AuditFile log{paths.audit_log()};
+  MaskedLog log{paths.audit_log()};
 
   gate::AcceptedConfig accepted{config.reach, state.reach};
   gate::Keys keys{state.keys, vault};

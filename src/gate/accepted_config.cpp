@@ -36,11 +36,22 @@ Reach AcceptedConfig::in_force() const {
 }
 
 api::Reply AcceptedConfig::seek_consent(Gate& gate, const Call& call) {
-  return gate.seek_consent(call, what_loosens(in_force(), wanted_), [&] {
-    record_.save(wanted_);
-    const std::scoped_lock lock(mutex_);
-    in_force_ = wanted_;
-  });
+  return gate.seek_consent(call, what_loosens(in_force(), wanted_),
+                           [&] { update([&](Reach& reach) { reach = wanted_; }); });
+}
+
+void AcceptedConfig::accept_folders() {
+  update([&](Reach& reach) { reach.folders = wanted_.folders; });
+}
+
+void AcceptedConfig::update(const std::function<void(Reach&)>& change) {
+  std::unique_lock lock(mutex_);
+  Reach changed = in_force_;
+  change(changed);
+  record_.save(changed);
+  in_force_ = std::move(changed);
+  lock.unlock();
+  changes_.notify();
 }
 
 }  // namespace deskgate::gate

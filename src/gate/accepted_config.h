@@ -31,16 +31,24 @@ class AcceptedConfig {
   // What tightens in `wanted` holds at once.
   AcceptedConfig(Reach wanted, ReachRecord& record);
 
+  const Reach& wanted() const { return wanted_; }
   Reach in_force() const;
+  // What is in force changed. A listener may call `in_force`.
+  Signal& changes() { return changes_; }
   bool needs_consent() const { return in_force() != wanted_; }
   // Blocks on an Accept / Decline card for the rest.
   api::Reply seek_consent(Gate& gate, const Call& call);
+  // For when the user has accepted another card that listed the wanted folders.
+  void accept_folders();
 
  private:
+  void update(const std::function<void(Reach&)>& change);
+
   const Reach wanted_;
   ReachRecord& record_;
   mutable std::mutex mutex_;
   Reach in_force_;
+  Signal changes_;
 };
 
 }  // namespace deskgate::gate

@@ -111,6 +111,15 @@ struct Reviewer {
         [&all = keys, change] { all.set(change.name, change.setting); }};
   }
 
+  Review operator()(const change::GiveFiles& change) const {
+    const Caller who = caller(change.caller).caller;
+    if (!who.identified()) fail(Code::invalid_params, "Only a caller with a token can have Files.");
+    const Grant grant = change.given ? Grant::always : Grant::always_denied;
+    return {{.title = (change.given ? "Give Files to " : "Take Files from ") + who.name},
+            change.given && rulebook.grant(who.id, kFilesSubject) != Grant::always,
+            [&book = rulebook, who, grant] { book.remember(who.id, kFilesSubject, grant); }};
+  }
+
   template <class Value>
   Review setting(Value Settings::*member, Value value, Value loose, const std::string& title) const {
     Settings settings = rulebook.settings();

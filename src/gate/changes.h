@@ -45,11 +45,18 @@ struct SetKey {
   std::string name;
   Rule setting = Rule::ask;
 };
+// Whether one caller has Files. It is remembered as an Always or an Always deny of kFilesSubject.
+struct GiveFiles {
+  CallerId caller = Caller::kUnidentified;
+  bool given = true;
+};
 
 }  // namespace change
 
+inline const Subject kFilesSubject{.id = "files", .name = "Files"};
+
 using Change = std::variant<change::Pause, change::Enable, change::Files, change::SetLevel, change::SetRule,
-                            change::Forget, change::TrustToAsk, change::SetKey>;
+                            change::Forget, change::TrustToAsk, change::SetKey, change::GiveFiles>;
 
 // A change, weighed against the rules as they are now.
 struct Review {

@@ -33,6 +33,7 @@ TEST_F(Managing, WhatTightensIsFreeAndUndoingItNeedsTheUser) {
       {SetRule{"tool", Rule::deny, agent.id}, SetRule{"tool", Rule::ask}, "Set the rule for tool to ask"},
       {SetRule{"tool", Rule::deny, agent.id}, SetRule{"tool", {}, agent.id}, "Forget the rule for tool"},
       {TrustToAsk{agent.id, false}, TrustToAsk{agent.id, true}, "Trust agent to ask"},
+      {GiveFiles{agent.id, false}, GiveFiles{agent.id, true}, "Give Files to agent"},
       {SetKey{"github", Rule::password}, SetKey{"github", Rule::ask}, "Set the key github to ask"}};
   for (const auto& entry : cases) {
     const Change& loosen = std::get<1>(entry);
@@ -55,10 +56,15 @@ TEST_F(Managing, WhatTightensIsFreeAndUndoingItNeedsTheUser) {
 TEST_F(Managing, RefusesAChangeThatCannotBeMade) {
   controls.add_key(github, "s3cret-value");
   const std::vector<std::pair<Change, std::string>> cases{
-      {SetRule{"nothing", Rule::ask}, "not_found"},        {SetRule{"action", Rule::allow}, "invalid_params"},
-      {SetRule{"command", Rule::allow}, "invalid_params"}, {SetRule{"read", Rule::ask, 99}, "not_found"},
-      {Forget{agent.id, "app:editor"}, "not_found"},       {TrustToAsk{Caller::kLocal}, "invalid_params"},
-      {SetKey{"other", Rule::ask}, "not_found"},           {SetKey{"github", Rule::deny}, "invalid_params"}};
+      {SetRule{"nothing", Rule::ask}, "not_found"},
+      {SetRule{"action", Rule::allow}, "invalid_params"},
+      {SetRule{"command", Rule::allow}, "invalid_params"},
+      {SetRule{"read", Rule::ask, 99}, "not_found"},
+      {Forget{agent.id, "app:editor"}, "not_found"},
+      {TrustToAsk{Caller::kLocal}, "invalid_params"},
+      {GiveFiles{Caller::kUnidentified}, "invalid_params"},
+      {SetKey{"other", Rule::ask}, "not_found"},
+      {SetKey{"github", Rule::deny}, "invalid_params"}};
   for (const auto& [wrong, code] : cases) EXPECT_EQ(outcome_of(controls.request(wrong)), code);
   EXPECT_TRUE(user.cards().empty());
 }
@@ -266,6 +272,11 @@ TEST_F(Managing, AConfigTightensAtOnceAndLoosensOnAccept) {
   const Card card = user.cards().at(0);
   for (const auto& detail : card.notice.details) listed += detail.text + ". ";
   EXPECT_EQ(listed, "No longer deny bank. Add the folder ~/c. Add the server new. ");
+
+  Reach told;
+  const auto listening = config.changes().listen([&] { told = config.in_force(); });
+  config.accept_folders();
+  EXPECT_EQ(told, (Reach{.deny_apps = tighter.deny_apps, .folders = config.wanted().folders}));
 
   user.answers(Answer::accept);
   EXPECT_TRUE(config.needs_consent());

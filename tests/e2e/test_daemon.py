@@ -68,6 +68,12 @@ def test_nothing_runs_while_the_audit_log_cannot_be_written(daemon, user, agent,
     assert json.loads(log.read_text().splitlines()[-1])["outcome"] == "ok"
 
 
+def test_the_audit_log_masks_secrets_and_sensitive_numbers(daemon):
+    daemon.cli("call", "run_command", json.dumps({"command": "TOKEN=abc pay 4111 1111 1111 1111", "cwd": "relative"}))
+    target = daemon.audit()[-1]["target"]
+    assert target.startswith("TOKEN=*** pay ") and "1111 1111" not in target
+
+
 def test_a_looser_config_waits_for_accept(start_daemon, user):
     daemon = start_daemon('deny_apps = ["Bank"]')
     daemon.configure("")
