@@ -194,6 +194,16 @@ def test_it_follows_the_desktops_light_and_dark(user, desktop, start_daemon, con
     wait_until(lambda: not is_dark(), "a light card")
 
 
+def test_the_daemon_ends_with_its_display_and_allows_nothing(tmp_path):
+    with Desktop() as desktop, Daemon(tmp_path, desktop.env) as daemon:
+        request = daemon.request("POST", "/v1/tools/run_command", {"command": f"touch {tmp_path}/ran"})
+        desktop.wait_for_window(CARD)
+        desktop.close()
+        assert daemon.process.wait(30) == 1
+        request.close()
+    assert not (tmp_path / "ran").exists()
+
+
 @pytest.mark.parametrize("display", [None, "/nonexistent/display:0"])
 def test_with_no_display_the_daemon_serves_and_says_so(desktop, tmp_path, display):
     env = {name: value for name, value in desktop.env.items() if name != "DISPLAY"}

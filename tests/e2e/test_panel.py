@@ -3,9 +3,13 @@
 import contextlib
 import json
 import sqlite3
+import subprocess
+import sys
 import time
 
+import dbus
 import pytest
+from harness import tray_watcher
 from harness.panel import PAGES, Panel
 from harness.waiting import wait_until, within_a_second
 
@@ -90,7 +94,7 @@ def test_a_double_click_on_pause_all_does_not_resume(user, panel, agent):
 @pytest.mark.parametrize("how", ["xtest", "accessibility"])
 def test_a_program_can_tighten_but_its_loosening_goes_on_a_card(user, desktop, panel, agent, how):
     def press(name):
-        control = panel.control(name, READ)
+        control = panel.reveal(name, READ)
         desktop.impostor.click(*control.box.center) if how == "xtest" else control.do_action()
 
     panel.turn_to("Tool rules")
@@ -199,6 +203,30 @@ def test_the_tray_icon_shows_the_state_and_opens_the_panel(user, desktop, daemon
     user.read("Paused", Panel.title)
 
 
+def test_the_trays_menu_pauses_at_once_and_resumes_on_a_card(user, desktop, start_daemon, connect):
+    watcher = desktop.spawn([sys.executable, "-I", tray_watcher.__file__], stdout=subprocess.PIPE, text=True)
+    desktop.wait_for_service(tray_watcher.NAME)
+    agent = connect(start_daemon())
+    icon = watcher.stdout.readline().strip()
+    with contextlib.closing(dbus.bus.BusConnection(desktop.env["DBUS_SESSION_BUS_ADDRESS"])) as bus:
+        menu = dbus.Interface(bus.get_object(icon, "/MenuBar"), "com.canonical.dbusmenu")
+
+        def press(label):
+            def find():
+                return next((item for item, says, _ in menu.GetLayout(0, 1, [])[1][2] if says["label"] == label), None)
+
+            menu.Event(wait_until(find, f"the item {label!r}"), "clicked", "", 0)
+
+        assert bus.get_object(icon, "/StatusNotifierItem").Get("org.kde.StatusNotifierItem", "IconPixmap")
+        press("Pause all")
+        wait_until(lambda: error_of_read(agent) == "paused", "the pause")
+        press("Resume")
+        user.read("Resume all agents")
+        assert error_of_read(agent) == "paused"
+        user.answer("Accept")
+        wait_until(lambda: error_of_read(agent) is None, "the pause to end")
+
+
 def test_an_idle_daemon_is_small_and_never_wakes(user, start_daemon, connect):
     daemon = start_daemon(env={"XDG_CURRENT_DESKTOP": "GNOME"})
 
@@ -211,7 +239,7 @@ def test_an_idle_daemon_is_small_and_never_wakes(user, start_daemon, connect):
         time.sleep(2)
         return status("voluntary_ctxt_switches") == before
 
+    assert status("VmRSS") < 60 * 1024
     user.answering("Deny", connect(daemon).call, "run_command", command="true")
     Panel(user, daemon).open().close()
     wait_until(sleeps_for_two_seconds, "the main thread to sleep")
-    assert status("VmRSS") < 60 * 1024

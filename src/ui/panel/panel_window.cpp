@@ -76,7 +76,8 @@ void PanelWindow::refresh(const gate::Overview& overview) {
   // Or a double click on Pause all would resume.
   if (std::exchange(was_paused_, paused) != paused) guard_.restart();
 
-  if (refresh_page_) refresh_page_(overview);
+  if (!refresh_page_) return;
+  refresh_page_(overview);
   QWidget* last = pages_;
   for (QWidget* next : std::initializer_list<QWidget*>{pause_, scroll_})
     setTabOrder(std::exchange(last, next), next);
@@ -91,6 +92,18 @@ void PanelWindow::tell(std::string_view message) {
 
 void PanelWindow::keyPressEvent(QKeyEvent* event) {
   if (event->matches(QKeySequence::Cancel) || event->keyCombination() == (Qt::CTRL | Qt::Key_W)) close();
+}
+
+// A page may hold timers and much memory.
+void PanelWindow::closeEvent(QCloseEvent* /*event*/) {
+  drop_page();
+  message_timer_.stop();
+  message_box_->hide();
+}
+
+void PanelWindow::drop_page() {
+  discard(scroll_->takeWidget());
+  refresh_page_ = nullptr;
 }
 
 QWidget* PanelWindow::sidebar() {
@@ -128,8 +141,7 @@ void PanelWindow::turn_to(int index) {
   layout->setContentsMargins(28, 22, 28, 24);
   if (trust_synthetic_input_)
     layout->addWidget(warning_box(new Text(kTrustingSyntheticInput, Look::warning)));
-  discard(scroll_->takeWidget());
-  refresh_page_ = nullptr;
+  drop_page();
 
   Page page{context_, *layout, [this] { scroll_->verticalScrollBar()->setValue(0); }};
   context_.actions.attempt([&] { refresh_page_ = entry.build(page); });

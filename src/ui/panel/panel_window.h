@@ -20,9 +20,11 @@ class PanelWindow final : public QWidget {
 
  private:
   void keyPressEvent(QKeyEvent* event) override;
+  void closeEvent(QCloseEvent* event) override;
 
   QWidget* sidebar();
   void turn_to(int index);
+  void drop_page();
 
   const bool trust_synthetic_input_;
   Guard guard_;

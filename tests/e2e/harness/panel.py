@@ -40,8 +40,20 @@ class Panel:
 
         return wait_until(lambda: settled(find), f"the control {name!r} of {about!r}")
 
+    def reveal(self, name, about=None):
+        """Scrolls until that control is in view."""
+        control, frame = self.control(name, about), self.window.box
+
+        def in_view():
+            y = control.box.center[1]
+            if frame.y + 10 < y < frame.y + frame.height - 10:
+                return control
+            self.user.hands.click(*frame.center, button=4 if y < frame.center[1] else 5)
+
+        return wait_until(in_view, f"{name!r} to come into view")
+
     def click(self, name, about=None):
-        self.user.hands.click(*self.control(name, about).box.center)
+        self.user.hands.click(*self.reveal(name, about).box.center)
 
     def loosen(self, name, about=None):
         """Clicks a guarded control, after the second that the guard wants."""

@@ -1,0 +1,22 @@
+"""Stands in for the tray of KDE or GNOME, and prints the bus name of each icon that registers."""
+
+from gi.repository import Gio, GLib
+
+NAME = "org.kde.StatusNotifierWatcher"
+INTERFACE = f"""<node><interface name="{NAME}">
+  <method name="RegisterStatusNotifierItem"><arg type="s"/></method>
+  <property name="IsStatusNotifierHostRegistered" type="b" access="read"/>
+</interface></node>"""
+
+
+def register(_bus, sender, *call):
+    print(sender, flush=True)
+    call[-1].return_value(None)
+
+
+if __name__ == "__main__":
+    bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+    interface = Gio.DBusNodeInfo.new_for_xml(INTERFACE).interfaces[0]
+    bus.register_object("/StatusNotifierWatcher", interface, register, lambda *_: GLib.Variant("b", True))
+    Gio.bus_own_name_on_connection(bus, NAME, Gio.BusNameOwnerFlags.NONE)
+    GLib.MainLoop().run()
