@@ -110,6 +110,26 @@ def test_a_click_that_ends_after_the_caller_left_does_nothing(user, daemon, agen
     assert not (tmp_path / "first").exists() and not (tmp_path / "other").exists()
 
 
+def test_cards_that_change_under_a_hail_of_clicks_allow_nothing_and_break_nothing(user, desktop, daemon, agent):
+    first = agent.start("run_command", command="true")
+    user.hands.move(*user.button("Allow once").box.center)
+    first.cancel()
+    user.wait_for_no_card()
+    for _ in range(40):
+        call = agent.start("run_command", command="true")
+        user.hands.xdotool("mouseup", 1, "click", "--repeat", 3, "--delay", 5, 1, "key", "Return", "mousedown", 1)
+        call.cancel()
+    user.hands.xdotool("mouseup", 1)
+    assert "allow_once" not in [line["decision"] for line in daemon.audit()]
+
+    agent.start("run_command", command="echo last")
+    user.read("echo last")
+    daemon.ok("panel")
+    desktop.wait_for_window("deskgate")
+    daemon.stop()
+    assert daemon.process.returncode == 0
+
+
 def test_cards_come_in_order_and_the_ninth_is_busy(user, agent):
     calls = []
     for number in range(8):

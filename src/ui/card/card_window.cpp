@@ -219,6 +219,7 @@ void CardWindow::fit() {
   scroll_->setVerticalScrollBarPolicy(wanted > size.height() ? Qt::ScrollBarAlwaysOn
                                                              : Qt::ScrollBarAlwaysOff);
 
+  if (isVisible() && size == this->size()) return;
   QPoint corner(geometry().x() + (geometry().width() - size.width()) / 2, geometry().y());
   if (!isVisible())
     corner = {room.center().x() - size.width() / 2, room.top() + (room.height() - wanted) / 3};
