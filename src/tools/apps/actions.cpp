@@ -154,6 +154,8 @@ api::Result perform_all(Visit& visit, std::span<const api::Action> actions) {
       if (!std::holds_alternative<api::WaitFor>(action) && visit.desktop().clipboard.holds_secret()) {
         fail(Code::blocked, "The clipboard holds a password. Try again when it has been cleared.");
       }
+      if (std::holds_alternative<api::Click>(action) || std::holds_alternative<api::PressKey>(action))
+        let_edit_sink_in(visit);
       std::visit([&](const auto& step) { perform(visit, step); }, action);
       ++done;
       // A value that was read back has had its effect. Anything else may still be opening a dialog.

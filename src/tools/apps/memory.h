@@ -33,6 +33,8 @@ struct Memory {
   WindowId topmost = 0;
   // A field that was written to without taking the focus. Keys go there next.
   std::string pending_focus;
+  // When the session last changed a text.
+  Time edited;
   // What the session wrote into fields that may be secret, by ref.
   std::map<std::string, std::string> written;
 };

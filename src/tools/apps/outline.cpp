@@ -15,18 +15,20 @@ bool is_any(const Element& element, std::initializer_list<Family> families) {
   return std::ranges::count(families, element.role.family) > 0;
 }
 
-// Joins the names of those below `element` that are of these families, short of nested rows and overlays.
-void gather(const Element& element, std::initializer_list<Family> families, std::string& text) {
+// Joins the names of those below `element` that count, short of nested rows and overlays.
+template <class Predicate>
+void gather(const Element& element, Predicate counts, std::string& text) {
   for (const Element& child : element.children) {
     if (child.overlay || is_any(child, {Family::item, Family::menu, Family::list})) continue;
-    if (is_any(child, families) && !child.name.empty()) text += (text.empty() ? "" : " ") + child.name;
-    gather(child, families, text);
+    if (counts(child) && !child.name.empty()) text += (text.empty() ? "" : " ") + child.name;
+    gather(child, counts, text);
   }
 }
 
 std::string labels_in(const Element& element) {
   std::string text;
-  gather(element, {Family::label}, text);
+  gather(
+      element, [](const Element& below) { return below.is(Family::label); }, text);
   return text;
 }
 
@@ -36,7 +38,12 @@ bool holds(const Element& element, Family family) {
 
 std::size_t digest_of_row(const Element& row) {
   std::string text = row.name;
-  gather(row, {Family::label, Family::cell, Family::link}, text);
+  gather(
+      row,
+      [](const Element& below) {
+        return is_any(below, {Family::label, Family::cell, Family::link});
+      },
+      text);
   return std::hash<std::string>()(text) | 1U;
 }
 
@@ -101,8 +108,16 @@ class Outliner {
     for (const Element& child : element.children) add(child, place);
   }
 
+  // A wrapper that is there only to name the one control in it.
+  static bool lends_name(const Element* element) {
+    return element != nullptr && element->is(Family::wrapper) && element->children.size() == 1 &&
+           element->children.front().name.empty() && element->children.front().children.empty();
+  }
+
   static void borrow_labels(Line& line) {
     const Element& element = *line.element;
+    if (lends_name(&element)) line.name.clear();
+    if (lends_name(element.parent) && element.parent->parent != nullptr) line.name = element.parent->name;
     const bool is_control =
         is_any(element, {Family::button, Family::toggle, Family::link, Family::menu_item, Family::cell});
     const bool is_plain_row = element.is(Family::item) && !holds(element, Family::cell);
@@ -113,8 +128,9 @@ class Outliner {
   static bool is_worth_a_line(const Line& line, const Place& place) {
     const Element& element = *line.element;
     const bool says_nothing_new = line.value.empty() && place.said.find(line.name) != std::string_view::npos;
-    if (is_any(element, {Family::label, Family::image})) return !says_nothing_new;
-    if (element.is(Family::wrapper)) return !says_nothing_new || element.focused;
+    // The slashes between the parts of a date.
+    if (element.is(Family::label) && element.within(Family::date) != nullptr) return false;
+    if (is_any(element, {Family::label, Family::image, Family::wrapper})) return !says_nothing_new;
     if (place.in_combo && is_any(element, {Family::button, Family::toggle})) return !says_nothing_new;
     return !element.is(Family::menu) || !line.name.empty() || element.overlay;
   }

@@ -9,7 +9,7 @@ namespace deskgate::apps {
 namespace {
 
 constexpr int kLinesPerNotch = 3;
-constexpr int kMostNotchesAtOnce = 50;
+constexpr int kMostNotchesAtOnce = 20;
 constexpr int kMostScrollRounds = 60;
 
 int notches_for(std::int64_t lines) {
@@ -38,31 +38,46 @@ void turn_wheel(Visit& visit, const Scene& scene, Point point, int notches, Butt
   }
 }
 
-// At the edges, since the wheel would change a slider or a spin button that passed under the pointer.
-void scroll_area(Visit& visit, const Scene& scene, const Rect& whole, Point notches) {
-  constexpr int kInset = 4;
-  const Rect area = whole & visit.desktop().windows.screen();
-  turn_wheel(visit, scene, {area.right() - kInset, area.centre().y}, notches.y, Button::wheel_up,
-             Button::wheel_down);
-  turn_wheel(visit, scene, {area.x + kInset, area.centre().y}, notches.x, Button::wheel_left,
-             Button::wheel_right);
+// A part of the screen that scrolls, and the element that it shows.
+struct View {
+  Rect area;
+  const Element* element = nullptr;
+};
+
+bool holds_only_rows_or_text(const Element* element) {
+  while (element != nullptr && element->is(Family::wrapper) && element->children.size() == 1)
+    element = &element->children.front();
+  return element != nullptr && (element->is(Family::list) || element->is(Family::field));
 }
 
-// The part of the screen through which `element` is seen, or would be once scrolled to `place`.
-Rect view_of(const Scene& scene, const Element& element, const Rect& place) {
+// Elsewhere the wheel turns at the scroll bars, since it would change a slider that passed under the pointer.
+void scroll_view(Visit& visit, const Scene& scene, const View& view, Point notches) {
+  constexpr int kInset = 4;
+  const Rect area = view.area & visit.desktop().windows.screen();
+  const Point centre = area.centre();
+  const bool is_safe = holds_only_rows_or_text(view.element);
+  turn_wheel(visit, scene, is_safe ? centre : Point{area.right() - kInset, centre.y}, notches.y,
+             Button::wheel_up, Button::wheel_down);
+  turn_wheel(visit, scene, is_safe ? centre : Point{centre.x, area.bottom() - kInset}, notches.x,
+             Button::wheel_left, Button::wheel_right);
+}
+
+// What `element` is seen through, or would be once scrolled to from `place`.
+View view_of(const Scene& scene, const Element& element, const Rect& place) {
   std::vector<const Element*> holders;
   for (const Element* holder = &element; !holder->overlay && holder->parent != nullptr;)
     holders.push_back(holder = holder->parent);
   const bool floats = (holders.empty() ? element : *holders.back()).overlay;
-  Rect view = floats ? scene.window.area | place : scene.window.area;
+  View view{floats ? scene.window.area | place : scene.window.area};
   for (auto holder = holders.rbegin(); holder != holders.rend(); ++holder) {
-    // A tab's place is that of its label, not of its page.
-    const Rect inner =
-        (*holder)->is(Family::tab) || (*holder)->is(Family::menu) ? Rect{} : view & scene.place_of(**holder);
+    // A tab or a menu has the place of its label, and a row that of its first cell.
+    const bool has_own_place =
+        !(*holder)->is(Family::tab) && !(*holder)->is(Family::menu) && !(*holder)->is(Family::item);
+    const Rect inner = has_own_place ? view.area & scene.place_of(**holder) : Rect{};
     if (inner.empty()) continue;
-    view = inner;
+    view = {inner, *holder};
     // A page's elements may lie outside their parents.
-    if ((*holder)->is(Family::document) || (!place.empty() && (view & place).empty())) break;
+    if ((*holder)->is(Family::document) || (!place.empty() && (inner & place).empty())) break;
   }
   return view;
 }
@@ -120,15 +135,15 @@ Aim aim_at(Visit& visit, Found found) {
   for (int round = 0; round < kMostScrollRounds && !approach.stuck(); ++round) {
     const Scene& scene = *found.scene;
     const Rect place = scene.place_of(found.element());
-    const Rect view = view_of(scene, found.element(), place);
-    if (const Rect seen = place & view; found.element().showing && !seen.empty()) {
+    const View view = view_of(scene, found.element(), place);
+    if (const Rect seen = place & view.area; found.element().showing && !seen.empty()) {
       const Rect reachable = seen & visit.desktop().windows.screen();
       return {found.scene, (reachable.empty() ? seen : reachable).centre()};
     }
     if (round > 0 || !visit.act([&] { return found.tree().scroll_into_view(found.element()); })) {
-      const Point notches = place.empty() ? Point{0, way_to(found) * 3} : approach.notches(view, place);
+      const Point notches = place.empty() ? Point{0, way_to(found) * 3} : approach.notches(view.area, place);
       if (notches == Point{} || approach.stuck()) break;
-      scroll_area(visit, scene, view, notches);
+      scroll_view(visit, scene, view, notches);
     }
     visit.settle();
     found = still(visit, found);
@@ -150,13 +165,14 @@ Aim aim_at(Visit& visit, const api::Target& target) {
           on_screen(current_viewport(visit), {static_cast<int>(*target.x), static_cast<int>(*target.y)})};
 }
 
-Rect largest_scrolling_area(const Scene& scene) {
-  Rect largest;
+View largest_view(const Scene& scene) {
+  View largest;
   for (const Element& root : scene.reading.roots) {
     root.each([&](const Element& element) {
-      const Rect place =
+      const Rect area =
           element.scrolls && element.showing ? scene.place_of(element) & scene.window.area : Rect{};
-      if (!place.empty() && place.width * place.height > largest.width * largest.height) largest = place;
+      if (!area.empty() && area.width * area.height >= largest.area.width * largest.area.height)
+        largest = {area, &element};
     });
   }
   return largest;
@@ -205,8 +221,8 @@ void perform(Visit& visit, const api::Scroll& scroll) {
   } else {
     visit.hands().take(visit.working_window(visit.windows()).id);
     aim.scene = visit.look();
-    const Rect area = largest_scrolling_area(*aim.scene);
-    if (!area.empty()) return scroll_area(visit, *aim.scene, area, notches);
+    if (const View view = largest_view(*aim.scene); view.element != nullptr)
+      return scroll_view(visit, *aim.scene, view, notches);
     aim.point = aim.scene->window.area.centre();
   }
   turn_wheel(visit, *aim.scene, aim.point, notches.y, Button::wheel_up, Button::wheel_down);

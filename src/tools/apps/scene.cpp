@@ -48,6 +48,21 @@ const TreeFrame* frame_of(const std::vector<TreeFrame>& frames, const Window& wi
   return best;
 }
 
+// GTK 4 does not say where a popover lies, but there is a popup of its size, give or take a margin.
+Point shift_onto_popup(const Rect& told, const std::vector<Window>& windows) {
+  constexpr int kWidestMargins = 32;
+  Point shift;
+  for (const Window& window : windows) {
+    const Rect& area = window.area;
+    if (window.popup && (area & told) == told) return {};
+    if (window.popup &&
+        std::abs(area.width - told.width) + std::abs(area.height - told.height) <= kWidestMargins) {
+      shift = {area.centre().x - told.centre().x, area.centre().y - told.centre().y};
+    }
+  }
+  return shift;
+}
+
 // Links each element to its parent, and takes out what may be a password that the session did not write.
 void adopt(Element& element, const Memory& memory) {
   if (element.may_be_secret && !element.value.empty()) {
@@ -69,13 +84,15 @@ void Scene::ask_for_cell(std::string_view address) {
   const auto place = parse_address(address);
   std::optional<Element> cell =
       sheet != lines.end() && place ? tree->cell(*sheet->element, place->y, place->x) : std::nullopt;
-  if (!cell || line_of(cell->ref) != nullptr) return;
+  if (!cell) return;
   cell->parent = sheet->element;
   asked_cell = std::make_unique<Element>(std::move(*cell));
-  lines.push_back({.element = asked_cell.get(),
-                   .depth = sheet->depth + 1,
-                   .name = asked_cell->name,
-                   .value = asked_cell->value});
+  const Line line{.element = asked_cell.get(),
+                  .depth = sheet->depth + 1,
+                  .name = asked_cell->name,
+                  .value = asked_cell->value};
+  std::erase_if(lines, [&](const Line& other) { return other.element->ref == asked_cell->ref; });
+  lines.push_back(line);
 }
 
 const Line* Scene::line_of(std::string_view ref) const {
@@ -95,7 +112,16 @@ const Line* Scene::focused() const {
 
 Rect Scene::place_of(const Element& element) const {
   const Rect bounds = tree->bounds(element);
-  return bounds.empty() ? Rect{} : Projection(frame.bounds, window)(bounds);
+  if (bounds.empty()) return {};
+  const Projection projection(frame.bounds, window);
+  const Element* overlay = &element;
+  while (overlay != nullptr && !overlay->overlay) overlay = overlay->parent;
+  if (overlay == nullptr) return projection(bounds);
+  Rect place = projection(bounds);
+  const Point shift = shift_onto_popup(projection(tree->bounds(*overlay)), windows);
+  place.x += shift.x;
+  place.y += shift.y;
+  return place;
 }
 
 std::vector<Rect> Scene::terminals() const {
@@ -167,6 +193,8 @@ Scene read_scene(const Desktop& desktop, const App& app, Memory& memory, std::ve
     adopt(root, memory);
   }
   scene.lines = outline(scene.reading.roots);
+  scene.in_flux |= std::ranges::any_of(scene.windows, &Window::popup) &&
+                   std::ranges::none_of(scene.lines, &Line::in_overlay);
   return scene;
 }
 

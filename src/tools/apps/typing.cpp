@@ -1,6 +1,7 @@
 #include "tools/apps/typing.h"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 
 #include "base/text.h"
@@ -78,6 +79,12 @@ void type_elsewhere(Visit& visit, const std::string& text) {
 
 // Tab and Return can move the focus, so each stretch between them is typed, and read back, on its own.
 void type_stretch(Visit& visit, const Found& target, const std::string& text) {
+  constexpr std::array kPressedByKeys{Family::button, Family::toggle, Family::link,
+                                      Family::tab,    Family::menu,   Family::menu_item};
+  if (target && std::ranges::count(kPressedByKeys, target.element().role.family) > 0) {
+    fail(Code::failed, "The focus is on the {}, which takes no text. Name a field, or use press_key.",
+         mention(target));
+  }
   if (!target || !target.element().editable || !type_in_field(visit, target, text))
     type_elsewhere(visit, text);
 }
@@ -148,8 +155,16 @@ void send_keys(Visit& visit, const std::vector<Chord>& chords) {
   }
 }
 
+void let_edit_sink_in(Visit& visit) {
+  constexpr Duration kUsualDelay = 200ms;
+  const Time ready = visit.remember([](Memory& memory) { return memory.edited; }) + kUsualDelay;
+  visit.eventually(kUsualDelay, [&] { return visit.desktop().clock.now() >= ready; });
+}
+
 void follow_edit(Visit& visit, const Found& before, std::optional<std::string> text) {
   const Element& element = before.element();
+  if (element.role.name != "paragraph")
+    visit.remember([&](Memory& memory) { memory.edited = visit.desktop().clock.now(); });
   if (element.may_be_secret && text)
     visit.remember([&](Memory& memory) { memory.written[element.ref] = std::move(*text); });
   // Only rows, and what goes by the value that it shows, change their name with their content.
@@ -177,6 +192,7 @@ void perform(Visit& visit, const api::Type& type) {
     if (end > at) type_stretch(visit, target, text.substr(at, end - at));
     if (end == text.size()) return;
     if (end == 0 && type.target.is_element()) give_focus(visit, target);
+    if (text[end] == '\n') let_edit_sink_in(visit);
     press_keys(visit, chords_for(text.substr(end, 1)));
     at = end + 1;
     if (at < text.size()) {

@@ -21,6 +21,9 @@ void give_focus(Visit& visit, const Found& found);
 // Sends keys to whatever has the focus in the app, unless that is a terminal.
 void send_keys(Visit& visit, const std::vector<Chord>& chords);
 
+// Forms check a text a moment after it last changed, and only then let Return or their buttons act on it.
+void let_edit_sink_in(Visit& visit);
+
 // After a checked edit that left `text` in the element: keeps its index good, and the text readable.
 void follow_edit(Visit& visit, const Found& before, std::optional<std::string> text = std::nullopt);
 

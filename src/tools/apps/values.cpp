@@ -105,7 +105,7 @@ void set_checked(Visit& visit, const Found& found, const std::string& value) {
 
 bool is_choice(const Element& element) {
   return element.is(Family::menu_item) || element.is(Family::item) || element.is(Family::cell) ||
-         element.is(Family::tab) || element.is(Family::toggle);
+         element.is(Family::tab);
 }
 
 // The choices of a list or a combo box, which an open combo box may keep in a popup of their own.

@@ -1,6 +1,7 @@
 #include "platform/linux/apps/desktop_entries.h"
 
 #include <gio/gdesktopappinfo.h>
+#include <glib/gstdio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -87,6 +88,7 @@ std::optional<DesktopEntry> read_entry(const fs::path& file, std::string id) {
 // The app outlives the daemon, and starts with none of its signals blocked or ignored.
 void detach(gpointer /*unused*/) {
   ::setsid();
+  g_chdir(g_get_home_dir());
   sigset_t none;
   ::sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);

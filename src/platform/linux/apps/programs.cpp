@@ -28,6 +28,11 @@ apps::Identity Programs::identity_of(const Program& program, const Entries& entr
     if (!entry.starts(program)) continue;
     if (std::exchange(is_named, true)) {
       app.aliases.insert(app.aliases.end(), {entry.id, entry.name});
+      // One process serves a whole suite, so the card names the suite.
+      if (const std::size_t space = app.name.find(' ');
+          space != std::string::npos && entry.name.starts_with(app.name.substr(0, space + 1))) {
+        app.aliases.push_back(std::exchange(app.name, app.name.substr(0, space)));
+      }
       continue;
     }
     std::tie(app.id, app.name, app.icon, app.categories) =

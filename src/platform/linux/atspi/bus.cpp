@@ -68,7 +68,7 @@ std::optional<Bus> Bus::open(const std::string& address, Peer peer) {
   Bus bus(raw, peer);
   const bool started = sd_bus_set_address(raw, address.c_str()) >= 0 &&
                        sd_bus_set_bus_client(raw, peer == Peer::daemon ? 1 : 0) >= 0 &&
-                       sd_bus_negotiate_fds(raw, 0) >= 0 && sd_bus_start(raw) >= 0;
+                       sd_bus_start(raw) >= 0;
   return started ? std::optional(std::move(bus)) : std::nullopt;
 }
 
@@ -80,7 +80,7 @@ std::optional<Bus> Bus::open_session() {
 int Bus::peer_pid() const {
   ucred peer{};
   socklen_t size = sizeof peer;
-  ::getsockopt(sd_bus_get_fd(bus_.get()), SOL_SOCKET, SO_PEERCRED, &peer, &size);
+  ::getsockopt(descriptor(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
   return peer.pid;
 }
 
@@ -130,6 +130,8 @@ bool Bus::run(Duration patience, const std::function<bool()>& done) {
     if (raw != nullptr && sd_bus_message_get_reply_cookie(raw, &cookie) >= 0) {
       heard = steady_clock::now();
       if (auto waiter = waiting_.extract(cookie)) waiter.mapped()(message);
+    } else if (raw != nullptr && on_signal_ && sd_bus_message_is_signal(raw, nullptr, nullptr) > 0) {
+      on_signal_(message);
     } else if (progress == 0) {
       const auto left = std::chrono::ceil<std::chrono::microseconds>(heard + patience - steady_clock::now());
       if (left <= 0us) return false;

@@ -84,11 +84,18 @@ class Bus {
   bool is_open() const { return sd_bus_is_open(bus_.get()) > 0; }
   int peer_pid() const;
 
+  int descriptor() const { return sd_bus_get_fd(bus_.get()); }
+
+  // Null if an argument is not valid.
+  template <class... Args>
+  Message compose(const Object& object, const Method& method, Args... args) {
+    Message call = begin(object, method);
+    return sd_bus_message_append(call.get(), method.signature, args...) < 0 ? Message() : std::move(call);
+  }
+  void send(Message call, Handler handler) { backlog_.emplace_back(std::move(call), std::move(handler)); }
   template <class... Args>
   void send(const Object& object, const Method& method, Handler handler, Args... args) {
-    Message call = begin(object, method);
-    if (sd_bus_message_append(call.get(), method.signature, args...) < 0) call = Message();
-    backlog_.emplace_back(std::move(call), std::move(handler));
+    send(compose(object, method, args...), std::move(handler));
   }
 
   // The handler gets the value, out of its variant.
@@ -97,6 +104,8 @@ class Bus {
   // Runs handlers, which may send more, until none is left or `done`. False if the peer fell silent first.
   // Either way nothing is left waiting. Throws stale if the connection has closed.
   bool run(Duration patience = kPatience, const std::function<bool()>& done = nullptr);
+  // Called, within `run`, for each signal.
+  void on_signal(Handler handler) { on_signal_ = std::move(handler); }
   bool idle() const { return backlog_.empty() && waiting_.empty(); }
   void forget();
 
@@ -108,6 +117,7 @@ class Bus {
 
   std::unique_ptr<sd_bus, sd_bus* (*)(sd_bus*)> bus_;
   Peer peer_;
+  Handler on_signal_;
   std::deque<std::pair<Message, Handler>> backlog_;
   std::unordered_map<std::uint64_t, Handler> waiting_;
 };

@@ -15,8 +15,9 @@ void Cache::fetch(Link& link) {
     const int index = reply.integer();
     Item& item = items_[path];
     item.is_listed = true;
+    item.parent = parent.path;
     item.child_count = reply.integer();
-    reply.skip();
+    item.has_place = lists(reply, kComponent);
     item.name = reply.text();
     item.role = RoleId{reply.natural()};
     item.description = reply.text();
@@ -35,6 +36,8 @@ std::optional<std::vector<Object>> Cache::children(const Item& item) const {
   std::vector<Object> children(item.claims.size());
   for (const auto& [index, path] : item.claims) {
     if (index < 0 || index >= item.child_count || !children[index].path.empty()) return std::nullopt;
+    // GTK 4 puts an object between a stack and each of its pages here, and nowhere else.
+    if (!items_.at(path).has_place) return std::nullopt;
     children[index] = {owner_, path};
   }
   return children;

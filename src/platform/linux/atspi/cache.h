@@ -21,6 +21,8 @@ class Cache {
     int child_count = -1;
     // The index and path of each item that calls this one its parent.
     std::vector<std::pair<int, std::string>> claims;
+    std::string parent;
+    bool has_place = false;
     bool is_listed = false;
   };
 

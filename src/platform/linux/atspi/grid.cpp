@@ -22,17 +22,24 @@ class Grid : public std::enable_shared_from_this<Grid> {
  public:
   Grid(Walk& walk, Node& node) : walk_(walk), link_(walk.link()), node_(node) {}
 
+  // GTK 3's list boxes make their rows on demand too, but are no tables.
   void start() {
+    link_.send(node_.object, kGetInterfaces, [self = shared_from_this()](Message& reply) {
+      lists(reply, kTable) ? self->measure() : self->walk_.read_children(self->node_);
+    });
+  }
+
+ private:
+  void measure() {
     link_.get(node_.object, {kTable, "NRows"},
               step([this](Message& reply) { rows_ = std::max(0, reply.integer()); }));
     link_.get(node_.object, {kTable, "NColumns"},
-              step([this](Message& reply) { columns_ = reply.ok() ? std::max(0, reply.integer()) : -1; }));
+              step([this](Message& reply) { columns_ = std::max(0, reply.integer()); }));
     link_.send(node_.object, kGetExtents, step([this](Message& reply) { place_ = reply.rect(); }),
                link_.coordinates());
     next_ = &Grid::find_view;
   }
 
- private:
   // When the last handler of a stage has run, the next stage begins.
   Bus::Handler step(Bus::Handler handler) {
     ++unanswered_;
@@ -43,7 +50,6 @@ class Grid : public std::enable_shared_from_this<Grid> {
   }
 
   void find_view() {
-    if (columns_ < 0) return walk_.read_children(node_);
     if (columns_ == 0) return;
     node_.is_sheet = node_.parent != nullptr && node_.parent->role == RoleId::document_spreadsheet;
     if (std::int64_t{rows_} * columns_ <= kFewCells || place_.empty()) return read_cells();
@@ -55,11 +61,6 @@ class Grid : public std::enable_shared_from_this<Grid> {
       probe({seen.right() - 1 - inset, seen.bottom() - 1 - inset});
       probe({seen.x + seen.width / 4, seen.bottom() - 1 - inset});
     }
-    if (node_.is_sheet)
-      link_.send(node_.object, kGetSelectedChild, step([this](Message& reply) {
-                   locate(reply.object(), [this](apps::Point cell) { cursor_ = cell; });
-                 }),
-                 0);
     next_ = &Grid::read_cells;
   }
 
@@ -117,22 +118,29 @@ class Grid : public std::enable_shared_from_this<Grid> {
     }
     for (int row = first; row < end; ++row) {
       Node& holder = columns > 1 ? add_row(row) : node_;
-      for (int column = 0; column < columns; ++column)
-        link_.send(node_.object, kGetAccessibleAt, fill(walk_.add(holder)), row, column);
+      for (int column = 0; column < columns; ++column) {
+        Node& cell = walk_.add(holder);
+        // Qt makes its cells anew whenever the view changes.
+        if (link_.toolkit() == Toolkit::qt) cell.ref = ref_at(row, column);
+        link_.send(node_.object, kGetAccessibleAt, fill(cell), row, column);
+      }
     }
+  }
+
+  std::string ref_at(int row, int column) const {
+    return cell_ref(node_.object.owner + node_.object.path, row, column);
   }
 
   Node& add_row(int row) {
     Node& node = walk_.add(node_);
-    node.object = node_.object;
-    node.part = cell_part(row, 0);
+    node.ref = ref_at(row, 0) + " row";
     node.role = RoleId::table_row;
     node.states.set(State::enabled, true);
     node.is_read = true;
     return node;
   }
 
-  // Only the text of each cell is asked for, and an empty cell is left out unless the cursor is in it.
+  // Only the text of each cell is asked for, and an empty cell is left out .
   void read_sheet() {
     if (hits_.empty()) return;
     hits_.height = std::min(hits_.height, kMostCellsInView / std::min(hits_.width, kMostCellsInView));
@@ -141,22 +149,18 @@ class Grid : public std::enable_shared_from_this<Grid> {
     for (int row = hits_.y; row < hits_.bottom(); ++row) {
       for (int column = hits_.x; column < hits_.right(); ++column) read_sheet_cell({column, row});
     }
-    if (cursor_ && !hits_.contains(*cursor_)) read_sheet_cell(*cursor_);
   }
 
   void read_sheet_cell(apps::Point at) {
     Node& cell = walk_.add(node_);
-    cell.object = node_.object;
-    cell.role = RoleId::table_cell;
-    cell.is_read = at == cursor_;
-    cell.states.set(State::enabled, true);
-    cell.states.set(State::focused, at == cursor_ && node_.has(State::focused));
-    const auto on_text = [&cell, at](Message& reply) {
+    const auto on_text = [self = shared_from_this(), &cell, at](Message& reply) {
       cell.text = reply.text();
-      cell.is_read |= !cell.text.empty();
-      if (!cell.is_read) return;
-      cell.part = cell_part(at.y, at.x);
+      if (cell.text.empty()) return;
+      cell.ref = self->ref_at(at.y, at.x);
       cell.name = apps::address_of(at.y, at.x);
+      cell.role = RoleId::table_cell;
+      cell.states.set(State::enabled, true);
+      cell.is_read = true;
     };
     link_.send(
         node_.object, kGetAccessibleAt,
@@ -173,7 +177,6 @@ class Grid : public std::enable_shared_from_this<Grid> {
   int columns_ = 0;
   apps::Rect place_;
   apps::Rect hits_;
-  std::optional<apps::Point> cursor_;
 };
 
 }  // namespace
@@ -182,8 +185,8 @@ void read_grid(Walk& walk, Node& node) {
   std::make_shared<Grid>(walk, node)->start();
 }
 
-std::string cell_part(int row, int column) {
-  return '#' + apps::address_of(row, column);
+std::string cell_ref(std::string_view grid, int row, int column) {
+  return fmt::format("{}#{}", grid, apps::address_of(row, column));
 }
 
 }  // namespace deskgate::platform::atspi

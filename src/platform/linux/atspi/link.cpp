@@ -1,12 +1,19 @@
 #include "platform/linux/atspi/link.h"
 
+#include <fcntl.h>
+#include <poll.h>
+
+#include <array>
 #include <fstream>
 
+#include "base/descriptor.h"
 #include "base/failure.h"
 #include "base/finally.h"
 
 namespace deskgate::platform::atspi {
 namespace {
+
+const Object kBusDaemon{"org.freedesktop.DBus", "/org/freedesktop/DBus"};
 
 Bus connect(const std::string& address) {
   std::optional<Bus> bus = Bus::open(address, Bus::Peer::daemon);
@@ -16,6 +23,10 @@ Bus connect(const std::string& address) {
 
 [[noreturn]] void refuse_frozen() {
   fail(Code::unresponsive, "The app is not answering. Wait a little, then try again.");
+}
+
+bool is_yes(Message& reply) {
+  return reply.ok() && (sd_bus_message_is_empty(reply.get()) > 0 || reply.flag());
 }
 
 Toolkit toolkit_named(std::string_view name) {
@@ -41,8 +52,7 @@ apps::Pid parent_of(apps::Pid pid) {
 apps::Pid pid_of(Bus& bus, const std::string& owner) {
   apps::Pid pid = 0;
   bus.send(
-      {"org.freedesktop.DBus", "/org/freedesktop/DBus"},
-      {"org.freedesktop.DBus", "GetConnectionUnixProcessID", "s"},
+      kBusDaemon, {"org.freedesktop.DBus", "GetConnectionUnixProcessID", "s"},
       [&](Message& reply) { pid = static_cast<apps::Pid>(reply.natural()); }, owner.c_str());
   bus.run();
   return pid;
@@ -55,6 +65,23 @@ Link::Link(const std::string& bus_address, std::string owner, apps::Pid pid)
        [&](Message& reply) { direct_address_ = reply.text(); });
   run();
   connect_directly();
+  if (toolkit_ == Toolkit::qt) listen_for_menus();
+}
+
+void Link::listen_for_menus() {
+  shared_.on_signal([this](Message& signal) {
+    if (signal.text() == "showing" && signal.integer() != 0)
+      announced_.insert(sd_bus_message_get_path(signal.get()));
+  });
+  const std::string rule =
+      fmt::format("type='signal',sender='{}',member='StateChanged',arg0='showing'", owner_);
+  send(
+      kBusDaemon, {"org.freedesktop.DBus", "AddMatch", "s"}, [](Message&) {}, rule.c_str());
+  send(
+      {"org.a11y.atspi.Registry", "/org/a11y/atspi/registry"},
+      {"org.a11y.atspi.Registry", "RegisterEvent", "sass"}, [](Message&) {}, "object:state-changed:showing",
+      0, "");
+  run();
 }
 
 // The address is only the app's word, and must not lead to another app.
@@ -63,18 +90,13 @@ void Link::connect_directly() {
   if (direct_ && direct_->peer_pid() != pid_) direct_.reset();
 }
 
-void Link::run(Duration patience) {
+void Link::run() {
   const Finally drop([&] {
     shared_.forget();
     if (direct_) direct_->forget();
   });
   while (!shared_.idle() || (direct_ && !direct_->idle())) {
-    if (direct_ && !direct_->run(patience)) {
-      // The connection may be stuck in a call that opened a dialog.
-      connect_directly();
-      refuse_frozen();
-    }
-    if (!shared_.run(patience)) refuse_frozen();
+    if ((direct_ && !direct_->run()) || !shared_.run()) refuse_frozen();
   }
 }
 
@@ -85,20 +107,35 @@ Message Link::get(const Object& object, const Property& property) {
   return answer;
 }
 
-// Qt answers after the action, and meanwhile answers other calls from within a dialog. ATK answers before the
-// action, and then reads nothing more on that connection until a dialog has closed.
-bool Link::start_action(const Object& object, int action) {
-  Bus& bus = bus_for(object);
+// Qt answers after the change, and meanwhile answers other calls from within a dialog.
+bool Link::change_through_bus(Message call, const Object& object) {
+  // GTK 3 could hang for good: see below.
+  if (toolkit_ == Toolkit::gtk3) return false;
   std::optional<bool> accepted;
-  bool is_free = false;
-  bus.send(
-      object, {kAction, "DoAction", "i"}, [&](Message& reply) { accepted = reply.flag(); }, action);
-  bus.send({object.owner, kRootPath}, kGetRole, [&](Message&) { is_free = true; });
-  if (!bus.run(Bus::kPatience, [&] { return accepted || is_free; })) refuse_frozen();
-  if (!is_free && &bus != &shared_) {
-    bus.send(root(), kGetRole, [](Message&) {});
-    if (!bus.run(30ms)) connect_directly();
-  }
+  bool is_in_dialog = false;
+  shared_.send(std::move(call), [&](Message& reply) { accepted = is_yes(reply); });
+  shared_.send({object.owner, kRootPath}, kGetRole, [&](Message&) { is_in_dialog = true; });
+  if (!shared_.run(Bus::kPatience, [&] { return accepted || is_in_dialog; })) refuse_frozen();
+  return accepted.value_or(true);
+}
+
+// If the change opens a dialog, GTK 3 stays inside this call until the dialog closes. Should anything more
+// arrive on the connection meanwhile, even its end, the next key press deadlocks the app. So the call carries
+// two descriptors, which the app holds for just as long: our end of the connection, which then stays open
+// even if the daemon dies, and a pipe, whose closing tells that the connection may be used again.
+bool Link::change_directly(Message call) {
+  std::array<int, 2> ends{};
+  if (call.get() == nullptr || ::pipe2(ends.data(), O_CLOEXEC) != 0) return false;
+  const Descriptor returned(ends[0]);
+  if (sd_bus_message_append(call.get(), "hh", direct_->descriptor(), Descriptor(ends[1]).get()) < 0)
+    return false;
+
+  std::optional<bool> accepted;
+  direct_->send(std::move(call), [&](Message& reply) { accepted = is_yes(reply); });
+  pollfd closed{.fd = returned.get()};
+  if (!direct_->run(500ms) || ::poll(&closed, 1, 30) != 1) connect_directly();
+  // No answer means a dialog, unless the app is frozen.
+  if (!accepted) this->call(root(), kGetRole);
   return accepted.value_or(true);
 }
 

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "platform/linux/atspi/protocol.h"
@@ -21,7 +22,7 @@ class Link {
   Object root() const { return {owner_, kRootPath}; }
   Toolkit toolkit() const { return toolkit_; }
   bool is_browser() const { return toolkit_ == Toolkit::gecko || toolkit_ == Toolkit::chromium; }
-  bool is_direct() const { return direct_.has_value(); }
+
   // GTK 4 has no screen coordinates, and Qt's window coordinates are wrong.
   std::uint32_t coordinates() const { return toolkit_ == Toolkit::gtk4 ? 1 : 0; }
 
@@ -33,7 +34,7 @@ class Link {
     bus_for(object).get(object, property, std::move(handler));
   }
   // Until all is answered. Throws unresponsive or stale.
-  void run(Duration patience = Bus::kPatience);
+  void run();
 
   template <class... Args>
   Message call(const Object& object, const Method& method, Args... args) {
@@ -45,8 +46,17 @@ class Link {
   }
   Message get(const Object& object, const Property& property);
 
-  // Sends DoAction once, and returns when the app has begun on it: the answer may wait for a dialog to close.
-  bool start_action(const Object& object, int action);
+  // Asks for a change, once, and returns when the app has begun on it: the answer may have to wait for a
+  // dialog to close. False if the app declines.
+  template <class... Args>
+  bool change(const Object& object, const Method& method, Args... args) {
+    Bus& bus = bus_for(object);
+    Message call = bus.compose(object, method, args...);
+    return &bus == &shared_ ? change_through_bus(std::move(call), object) : change_directly(std::move(call));
+  }
+
+  // What a Qt app has said that it shows, up to the last call. Qt lists its context menus nowhere else.
+  std::set<std::string>& announced() { return announced_; }
 
   // Whether objects of that bus name are the app's: its own, or a child process's, such as WebKit's.
   bool may_follow(const std::string& owner);
@@ -54,6 +64,9 @@ class Link {
  private:
   Bus& bus_for(const Object& object) { return direct_ && object.owner == owner_ ? *direct_ : shared_; }
   void connect_directly();
+  void listen_for_menus();
+  bool change_through_bus(Message call, const Object& object);
+  bool change_directly(Message call);
 
   const std::string bus_address_;
   const std::string owner_;
@@ -63,6 +76,7 @@ class Link {
   std::optional<Bus> direct_;
   Toolkit toolkit_ = Toolkit::other;
   std::map<std::string, bool> followed_;
+  std::set<std::string> announced_;
 };
 
 // The process behind a bus name, or 0.

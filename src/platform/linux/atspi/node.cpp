@@ -1,6 +1,7 @@
 #include "platform/linux/atspi/node.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <cctype>
 
 #include "base/text.h"
@@ -48,12 +49,6 @@ std::string running_text(const Node& node, Toolkit toolkit) {
   }
 }
 
-std::string without_marks(std::string text) {
-  for (std::size_t mark = 0; (mark = text.find(kEmbedded, mark)) != std::string::npos;)
-    text.erase(mark, kEmbedded.size());
-  return text;
-}
-
 void set_words(Element& element, const Node& node, Toolkit toolkit) {
   element.name = trim(real_name(node, toolkit));
   const bool is_browser = toolkit == Toolkit::gecko || toolkit == Toolkit::chromium;
@@ -62,12 +57,12 @@ void set_words(Element& element, const Node& node, Toolkit toolkit) {
     element.value = toolkit == Toolkit::qt ? element.name : std::string(trim(node.text));
     if (!is_browser && element.name == element.value) element.name.clear();
   } else if (element.is(Family::field) || element.is(Family::number) || element.is(Family::progress) ||
-             node.is_sheet || !node.part.empty()) {
+             node.is_sheet || (node.parent != nullptr && node.parent->is_sheet)) {
     element.value = is_browser ? without_marks(node.text) : node.text;
     if (element.is(Family::field) && toolkit == Toolkit::qt && node.parent != nullptr &&
         node.parent->family() == Family::combo)
       element.name.clear();
-  } else if (const std::string text(trim(running_text(node, toolkit))); !text.empty()) {
+  } else if (const std::string text(trim(without_marks(running_text(node, toolkit)))); !text.empty()) {
     if (element.is(Family::wrapper) && element.name.empty()) element.role = role_of(RoleId::label);
     if (element.name.empty() || element.is(Family::label)) {
       element.name = text;
@@ -132,6 +127,13 @@ apps::Role role_for(const Node& node, Toolkit toolkit) {
 
 }  // namespace
 
+std::string without_marks(std::string text) {
+  boost::erase_all(text, kEmbedded);
+  // Firefox follows each character outside the basic plane with this, to keep its offsets in step.
+  boost::erase_all(text, "\uFEFF");
+  return text;
+}
+
 bool is_editable(const Node& node) {
   const Family family = node.family();
   const bool takes_text = family == Family::field || family == Family::password || family == Family::number ||
@@ -149,12 +151,19 @@ bool is_popup(const Node& node, Toolkit toolkit) {
 
 std::string_view real_name(const Node& node, Toolkit toolkit) {
   const std::string_view name = node.name;
-  if (toolkit != Toolkit::gtk4 || name.size() < 4) return name;
+  if (toolkit != Toolkit::gtk4) return name;
+  // A control's own label and the one that is for it are both said.
+  const std::size_t half = name.size() / 2;
+  if (node.role != RoleId::label && half > 0 && name[half] == ' ' &&
+      name.substr(0, half) == name.substr(half + 1))
+    return name.substr(0, half);
+  // Every tab and page of a notebook has the same name.
+  if (name == "Tab" || name == "Tab list") return node.role == RoleId::label ? name : "";
   const auto is_upper = [](unsigned char letter) { return std::isupper(letter) != 0; };
   const bool is_camel_case =
-      is_upper(name[0]) && !is_upper(name[1]) && std::ranges::count_if(name, is_upper) > 1 &&
+      std::ranges::count_if(name, is_upper) > 1 && !is_upper(name[1]) &&
       std::ranges::all_of(name, [](unsigned char letter) { return std::isalpha(letter) != 0; });
-  const bool is_class = (name.starts_with("Gtk") || name.starts_with("Adw"))
+  const bool is_class = name.starts_with("Gtk") || name.starts_with("Adw")
                             ? node.role != RoleId::label || name == "GtkLabel"
                             : node.family() == Family::wrapper;
   return is_camel_case && is_class ? "" : name;
@@ -162,7 +171,8 @@ std::string_view real_name(const Node& node, Toolkit toolkit) {
 
 std::optional<Element> to_element(const Node& node, Toolkit toolkit) {
   if (!node.is_read) return std::nullopt;
-  Element element{.ref = node.object.owner + node.object.path + node.part, .role = role_for(node, toolkit)};
+  Element element{.ref = node.ref.empty() ? node.object.owner + node.object.path : node.ref,
+                  .role = role_for(node, toolkit)};
   set_states(element, node, toolkit);
   if (element.is(Family::terminal)) {
     element.full_length = 0;
@@ -177,9 +187,13 @@ std::optional<Element> to_element(const Node& node, Toolkit toolkit) {
       element.children.push_back(std::move(*below));
   }
 
+  if (toolkit == Toolkit::gtk4 && element.is(Family::tab) && element.name.empty()) {
+    const Element* label = element.find([](const Element& below) { return below.is(Family::label); });
+    element.name = label != nullptr ? label->name : "";
+  }
   const bool shows_any = std::ranges::any_of(element.children, &Element::showing);
   // A grid's row is no object of its own, and is what its cells are.
-  if (node.role == RoleId::table_row && !node.part.empty()) {
+  if (node.role == RoleId::table_row && !node.ref.empty()) {
     if (element.children.empty()) return std::nullopt;
     element.showing = shows_any;
   }
@@ -187,7 +201,7 @@ std::optional<Element> to_element(const Node& node, Toolkit toolkit) {
   const bool only_holds = element.is(Family::wrapper) || element.is(Family::dialog) ||
                           element.is(Family::menu) ||
                           (element.is(Family::other) && element.role.name != "canvas");
-  if (only_holds && element.name.empty() && element.children.empty() && !element.focused) return std::nullopt;
+  if (only_holds && element.name.empty() && element.children.empty()) return std::nullopt;
   return element;
 }
 

@@ -11,8 +11,8 @@ namespace deskgate::platform::atspi {
 
 struct Node {
   Object object;
-  // What follows the path in the element's ref, for what is no object of its own: a row, a sheet's cell.
-  std::string part;
+  // For what has no lasting object of its own, and goes by its place in a grid.
+  std::string ref;
   Node* parent = nullptr;
   std::vector<Node*> children;
   int depth = 0;
@@ -47,6 +47,8 @@ std::optional<apps::Element> to_element(const Node& node, Toolkit toolkit);
 
 // Whether the node is a menu, popover or the like, going by its own facts alone.
 bool is_popup(const Node& node, Toolkit toolkit);
+// A browser's text, less the characters that are not part of it.
+std::string without_marks(std::string text);
 bool is_editable(const Node& node);
 // GTK 4 names what has no name after its class.
 std::string_view real_name(const Node& node, Toolkit toolkit);

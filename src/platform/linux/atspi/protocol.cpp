@@ -102,6 +102,15 @@ apps::Role role_of(RoleId id) {
   return known == kRoles.end() ? apps::Role{"group", wrapper} : known->second;
 }
 
+bool lists(Message& reply, std::string_view interface) {
+  if (!reply.enter()) return false;
+  bool is_listed = false;
+  for (std::string_view name = reply.text(); !name.empty(); name = reply.text())
+    is_listed |= name == interface;
+  reply.leave();
+  return is_listed;
+}
+
 std::string attribute_in(Message& reply, std::string_view name) {
   for (reply.enter(); reply.enter(); reply.leave()) {
     if (reply.text() == name) return std::string(reply.text());

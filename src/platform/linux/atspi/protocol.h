@@ -105,6 +105,9 @@ enum class RoleId : std::uint32_t {
 
 apps::Role role_of(RoleId id);
 
+// Whether a reply to GetInterfaces has that one.
+bool lists(Message& reply, std::string_view interface);
+
 // The value of one attribute in a reply to GetAttributes, or empty.
 std::string attribute_in(Message& reply, std::string_view name);
 

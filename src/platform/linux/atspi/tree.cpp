@@ -22,6 +22,21 @@ std::vector<Object> top_levels(Link& link) {
                                            : std::vector<Object>();
 }
 
+void add_announced_menus(Link& link, std::vector<Object>& objects) {
+  for (const std::string& path : std::exchange(link.announced(), {})) {
+    const Object object{link.root().owner, path};
+    link.send(object, kGetRole, [&, object](Message& role) {
+      if (RoleId{role.natural()} != RoleId::popup_menu) return;
+      link.send(object, kGetState, [&, object](Message& states) {
+        if (!States{states.bits()}.has(State::showing)) return;
+        objects.push_back(object);
+        link.announced().insert(object.path);
+      });
+    });
+  }
+  link.run();
+}
+
 // Chromium builds no tree until it is asked what only a screen reader would ask.
 void wake(Link& link) {
   std::vector<Object> objects = top_levels(link);
@@ -60,22 +75,22 @@ Object object_of(Link& link, const apps::Element& element) {
   const std::size_t path = ref.find('/');
   const std::size_t part = ref.find('#');
   Object object{ref.substr(0, path), ref.substr(path, part - path)};
-  const auto cell = part == std::string::npos ? std::nullopt : apps::parse_address(ref.substr(part + 1));
+  const auto cell = part == std::string::npos
+                        ? std::nullopt
+                        : apps::parse_address(ref.substr(part + 1, ref.find(' ') - part - 1));
   return cell ? link.call(object, kGetAccessibleAt, cell->y, cell->x).object() : object;
 }
 
 bool implements(Link& link, const Object& object, std::string_view interface) {
   Message reply = link.call(object, kGetInterfaces);
-  reply.enter();
-  std::string_view name = reply.text();
-  while (!name.empty() && name != interface) name = reply.text();
-  return !name.empty();
+  return lists(reply, interface);
 }
 
 std::vector<apps::Frame> Tree::frames() {
   const Turn link(*this);
   if (link->toolkit() == Toolkit::chromium) wake(*link);
-  const std::vector<Object> objects = top_levels(*link);
+  std::vector<Object> objects = top_levels(*link);
+  add_announced_menus(*link, objects);
   std::vector<apps::Frame> frames(objects.size());
   for (std::size_t at = 0; at < objects.size(); ++at) {
     const Object& object = objects[at];
@@ -122,21 +137,27 @@ apps::Reading Tree::read(const std::vector<apps::Frame>& roots, apps::Reach reac
 
 std::optional<apps::Element> Tree::cell(const apps::Element& sheet, int row, int column) {
   const Turn link(*this);
-  apps::Element cell{.ref = sheet.ref + cell_part(row, column),
+  apps::Element cell{.ref = cell_ref(sheet.ref, row, column),
                      .role = role_of(RoleId::table_cell),
                      .name = apps::address_of(row, column)};
   const Object object = object_of(*link, cell);
   if (object.null()) return std::nullopt;
   link->send(
       object, kGetText, [&](Message& reply) { cell.value = reply.text(); }, 0, -1);
-  link->send(object, kGetState,
-             [&](Message& reply) { cell.showing = States{reply.bits()}.has(State::showing); });
+  link->send(object, kGetState, [&](Message& reply) {
+    const States states{reply.bits()};
+    cell.showing = states.has(State::showing);
+    cell.focused = sheet.focused && states.has(State::focused);
+  });
   link->run();
   return cell;
 }
 
 apps::Rect Tree::bounds(const apps::Element& element) {
   const Turn link(*this);
+  // GTK 4 leaves a row that has scrolled away at the place that it last had.
+  if (link->toolkit() == Toolkit::gtk4 && !element.showing && element.within(apps::Family::item) != nullptr)
+    return {};
   return link->call(object_of(*link, element), kGetExtents, link->coordinates()).rect();
 }
 
@@ -154,6 +175,7 @@ apps::FieldText Tree::text(const apps::Element& field) {
   const int length = std::max(0, link->get(object, kCharacterCount).integer());
   text.text = field.is(apps::Family::password) ? std::string(static_cast<std::size_t>(length), '*')
                                                : std::string(link->call(object, kGetText, 0, length).text());
+  if (link->is_browser()) text.text = without_marks(std::move(text.text));
   const int caret = link->get(object, kCaretOffset).integer();
   // A field that has never had the focus has no caret, or in Chromium has it at the start.
   const bool has_caret = caret >= 0 && caret <= length && (field.focused || !link->is_browser());

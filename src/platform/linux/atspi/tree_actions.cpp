@@ -13,6 +13,10 @@ namespace {
 using apps::Element;
 using apps::Family;
 
+constexpr Method kDoAction{kAction, "DoAction", "i"};
+constexpr Method kSetCaretOffset{kText, "SetCaretOffset", "i"};
+constexpr Method kGrabFocus{kComponent, "GrabFocus"};
+
 bool can_click(const Link& link, const Element& element) {
   static const std::set kClickable{Family::button,    Family::link, Family::toggle, Family::menu,
                                    Family::menu_item, Family::tab,  Family::combo};
@@ -20,8 +24,6 @@ bool can_click(const Link& link, const Element& element) {
   if (link.toolkit() == Toolkit::qt && element.is(Family::menu_item) && element.showing &&
       element.parent->is(Family::menu))
     return false;
-  // With no connection to spare, a dialog would cut GTK 3 off from the bus until it closed.
-  if (link.toolkit() == Toolkit::gtk3 && !link.is_direct() && !element.is(Family::toggle)) return false;
   return kClickable.contains(element.role.family);
 }
 
@@ -46,6 +48,11 @@ int length_for(Toolkit toolkit, const std::string& text) {
                           std::ranges::count_if(points, [](char32_t point) { return point > 0xFFFF; }));
 }
 
+// Firefox says yes and does nothing, and pages listen for keys anyway.
+bool takes_text(Link& link, const Object& object) {
+  return !link.is_browser() && implements(link, object, kEditableText);
+}
+
 }  // namespace
 
 bool Tree::activate(const Element& element) {
@@ -55,7 +62,7 @@ bool Tree::activate(const Element& element) {
     const Object object = object_of(*link, element);
     if (!can_click(*link, element) || !implements(*link, object, kAction)) return false;
     const std::string action(link->call(object, kGetActionName, 0).text());
-    if (!is_click(link->toolkit(), action) || !link->start_action(object, 0)) return false;
+    if (!is_click(link->toolkit(), action) || !link->change(object, kDoAction, 0)) return false;
     wait = press_time(link->toolkit(), element, action);
   }
   std::this_thread::sleep_for(wait);
@@ -65,20 +72,22 @@ bool Tree::activate(const Element& element) {
 bool Tree::choose(const Element& holder, const Element& choice) {
   const Turn link(*this);
   const Object object = object_of(*link, choice);
+  // Firefox says yes to this too, and does nothing while the list is closed.
+  if (link->toolkit() == Toolkit::gecko && holder.is(Family::combo)) return false;
   if (link->is_browser())
-    return link->call(object, kGetActionName, 0).text() == "select" && link->start_action(object, 0);
+    return link->call(object, kGetActionName, 0).text() == "select" && link->change(object, kDoAction, 0);
   // A grid's children are not numbered as its selection is, and GTK 4 wraps a combo box's.
   const Object list = object_of(*link, holder);
   const bool is_in_order = !holder.scrolls && !choice.is(Family::cell) &&
                            (link->toolkit() != Toolkit::gtk4 || choice.parent == &holder);
   if (!is_in_order || !implements(*link, list, kSelection)) return false;
   const int index = link->call(object, kGetIndexInParent).integer();
-  return index >= 0 && link->call(list, {kSelection, "SelectChild", "i"}, index).flag();
+  return index >= 0 && link->change(list, {kSelection, "SelectChild", "i"}, index);
 }
 
 bool Tree::focus(const Element& element) {
   const Turn link(*this);
-  return link->call(object_of(*link, element), {kComponent, "GrabFocus"}).flag();
+  return link->change(object_of(*link, element), kGrabFocus);
 }
 
 bool Tree::scroll_into_view(const Element& element) {
@@ -86,39 +95,43 @@ bool Tree::scroll_into_view(const Element& element) {
   const Turn link(*this);
   // GTK 3 cannot scroll to anything, but a cell that gets the focus comes into view.
   if (link->toolkit() == Toolkit::gtk3 && element.is(Family::cell))
-    return link->call(object_of(*link, element), {kComponent, "GrabFocus"}).flag();
-  return link->call(object_of(*link, element), {kComponent, "ScrollTo", "u"}, kAnywhere).flag();
+    return link->change(object_of(*link, element), kGrabFocus);
+  return link->change(object_of(*link, element), {kComponent, "ScrollTo", "u"}, kAnywhere);
 }
 
 bool Tree::set_number(const Element& element, double number) {
   const Turn link(*this);
   // Browsers take a typed number for the user's, and one that is set for the page's own.
   if (link->is_browser() && element.editable) return false;
-  return link
-      ->call(object_of(*link, element), {"org.freedesktop.DBus.Properties", "Set", "ssv"},
-             kCurrentValue.interface, kCurrentValue.name, "d", number)
-      .ok();
+  return link->change(object_of(*link, element), {"org.freedesktop.DBus.Properties", "Set", "ssv"},
+                      kCurrentValue.interface, kCurrentValue.name, "d", number);
 }
 
 bool Tree::set_text(const Element& field, const std::string& text) {
   const Turn link(*this);
   const Object object = object_of(*link, field);
-  return implements(*link, object, kEditableText) &&
-         link->call(object, {kEditableText, "SetTextContents", "s"}, text.c_str()).flag();
+  if (!takes_text(*link, object) ||
+      !link->change(object, {kEditableText, "SetTextContents", "s"}, text.c_str()))
+    return false;
+  link->change(object, kSetCaretOffset, link->get(object, kCharacterCount).integer());
+  return true;
 }
 
 bool Tree::insert_text(const Element& field, const apps::FieldText& before, const std::string& text) {
   const Turn link(*this);
   const Object object = object_of(*link, field);
-  if (!implements(*link, object, kEditableText)) return false;
+  if (!takes_text(*link, object)) return false;
   const int length_before = link->get(object, kCharacterCount).integer();
-  if (before.selection_end > before.selection_start)
-    link->call(object, {kEditableText, "DeleteText", "ii"}, before.selection_start, before.selection_end);
-  link->call(object, {kEditableText, "InsertText", "isi"}, before.selection_start, text.c_str(),
-             length_for(link->toolkit(), text));
+  const bool replaces = before.selection_end > before.selection_start;
+  if (replaces && !link->change(object, {kEditableText, "DeleteText", "ii"}, before.selection_start,
+                                before.selection_end))
+    return false;
+  if (!link->change(object, {kEditableText, "InsertText", "isi"}, before.selection_start, text.c_str(),
+                    length_for(link->toolkit(), text)))
+    return replaces;
   // Not every toolkit moves the caret along. Its own count says how far, in its own units.
   const int growth = link->get(object, kCharacterCount).integer() - length_before;
-  if (!link->is_browser()) link->call(object, {kText, "SetCaretOffset", "i"}, before.selection_end + growth);
+  link->change(object, kSetCaretOffset, before.selection_end + growth);
   return true;
 }
 
@@ -126,9 +139,9 @@ void Tree::restore_selection(const Element& field, const apps::FieldText& before
   if (before.text.empty()) return;
   const Turn link(*this);
   const Object object = object_of(*link, field);
-  link->call(object, {kText, "SetCaretOffset", "i"}, before.selection_end);
+  link->change(object, kSetCaretOffset, before.selection_end);
   if (before.selection_start != before.selection_end)
-    link->call(object, {kText, "AddSelection", "ii"}, before.selection_start, before.selection_end);
+    link->change(object, {kText, "AddSelection", "ii"}, before.selection_start, before.selection_end);
 }
 
 }  // namespace deskgate::platform::atspi

@@ -106,6 +106,12 @@ void look_for_terminal(Link& link, Node& node) {
   });
 }
 
+// Its value would be 0 while it is empty. Firefox never updates that of a date's part.
+bool is_typed_number(const Link& link, const Node& node) {
+  return node.in_page &&
+         (is_editable(node) || (link.toolkit() == Toolkit::gecko && node.parent->family() == Family::date));
+}
+
 bool has_running_text(const Node& node) {
   const Family family = node.family();
   return node.in_page ? family == Family::wrapper || family == Family::label || family == Family::item ||
@@ -126,11 +132,11 @@ void read_values(Walk& walk, Node& node) {
     link.get(node.object, kCharacterCount, [&](Message& reply) {
       node.full_length = static_cast<std::size_t>(std::max(0, reply.integer()));
     });
-  } else if (family == Family::number || family == Family::progress) {
+  } else if ((family == Family::number && !is_typed_number(link, node)) || family == Family::progress) {
     read_number(link, node);
   } else if (family == Family::combo) {
     read_choice(link, node);
-  } else if (family == Family::field || is_editable(node)) {
+  } else if (family == Family::field || family == Family::number || is_editable(node)) {
     read_text(walk, node);
     if (node.in_page && node.has(State::multi_line)) look_for_terminal(link, node);
   } else if (toolkit == Toolkit::gecko && has_running_text(node)) {

@@ -105,7 +105,7 @@ bool Walk::is_worth_reading(Node& node) {
   node.showing &= (toolkit == Toolkit::gtk4 || node.has(State::showing)) && !is_shut_in;
   if (node.showing) return true;
 
-  const bool is_cell = node.parent->has(State::manages_descendants) || !node.parent->part.empty();
+  const bool is_cell = node.parent->has(State::manages_descendants) || !node.parent->ref.empty();
   const bool is_other_tab = toolkit == Toolkit::gecko && !node.in_page && node.role == RoleId::scroll_pane;
   const bool exists = (node.has(State::visible) || is_cell || node.in_menu) && !is_other_tab;
   // A row is read whole, since its text is what tells it from the next row to be shown in its place.
@@ -116,30 +116,48 @@ bool Walk::is_worth_reading(Node& node) {
 }
 
 void Walk::on_facts(Node& node) {
-  const Toolkit toolkit = link_.toolkit();
   if (node.family() == Family::ornament) return;
-  if (is_popup(node, toolkit)) node.clip.reset();
-  // Qt's hidden lists, LibreOffice's second menu bar and what GTK 4 has scrolled away all claim to be
-  // showing.
-  const bool may_only_claim =
-      toolkit == Toolkit::gtk4
-          ? node.clip || node.role == RoleId::scroll_pane
-          : node.role == RoleId::menu_bar || (toolkit == Toolkit::qt && node.has(State::manages_descendants));
-  if (node.showing && may_only_claim) return check_place(node);
-  read_content(node);
+  if (is_popup(node, link_.toolkit())) node.clip.reset();
+  node.showing&& may_only_claim_to_show(node) ? check_place(node) : read_content(node);
+}
+
+bool Walk::may_only_claim_to_show(const Node& node) const {
+  // Qt's hidden lists, and the second menu bar of LibreOffice.
+  if (link_.toolkit() != Toolkit::gtk4)
+    return node.role == RoleId::menu_bar ||
+           (link_.toolkit() == Toolkit::qt && node.has(State::manages_descendants));
+  // GTK 4 lists the pages that lie behind and the rows that have scrolled away. The parts of a row go with
+  // it.
+  if (node.parent == nullptr || (node.in_row && !is_popup(node, Toolkit::gtk4))) return false;
+  const Cache::Item* item = cache_.find(node.object);
+  const bool may_be_page = item == nullptr || item->parent != node.parent->object.path;
+  const bool has_rivals = node.parent->child_count > 1 && node.parent->family() == Family::wrapper &&
+                          node.family() == Family::wrapper;
+  return node.clip || node.role == RoleId::scroll_pane || may_be_page || has_rivals;
 }
 
 void Walk::check_place(Node& node) {
   const auto on_place = [&](Message& reply) {
     const apps::Rect place = reply.rect();
     const apps::Rect seen = node.clip ? place & *node.clip : place;
+    if (link_.toolkit() != Toolkit::gtk4 || place.empty())
+      return on_showing(node, !seen.empty(),
+                        node.family() == Family::item || (node.in_menu && link_.toolkit() == Toolkit::qt));
     if (node.role == RoleId::scroll_pane) node.clip = seen;
-    node.showing = !seen.empty();
-    const bool exists = !place.empty() || node.in_menu || node.in_row;
-    if (node.showing || node.in_row || (exists && reach_ == Reach::everything)) return read_content(node);
-    if (!place.empty()) pass_over(1);
+    if (seen.empty()) return on_showing(node, false, true);
+    // What is hidden keeps the place that it last had, but holds no point.
+    const auto on_hit = [&](Message& hit) { on_showing(node, hit.flag(), node.family() == Family::item); };
+    link_.send(node.object, {kComponent, "Contains", "iiu"}, on_hit, place.centre().x, place.centre().y,
+               link_.coordinates());
   };
   link_.send(node.object, kGetExtents, on_place, link_.coordinates());
+}
+
+// `is_in_reach` if scrolling, or opening a menu, would show it.
+void Walk::on_showing(Node& node, bool showing, bool is_in_reach) {
+  node.showing = showing;
+  if (showing || (is_in_reach && reach_ == Reach::everything)) return read_content(node);
+  if (is_in_reach && !node.in_menu) pass_over(1);
 }
 
 void Walk::read_content(Node& node) {
@@ -149,7 +167,8 @@ void Walk::read_content(Node& node) {
     node.description = item->description;
   read_values(*this, node);
   if (is_leaf(node, link_.toolkit())) return;
-  if (node.has(State::manages_descendants) && node.family() == Family::list && !link_.is_browser())
+  if (node.has(State::manages_descendants) && node.family() == Family::list && !node.in_page &&
+      link_.toolkit() != Toolkit::chromium)
     return read_grid(*this, node);
   read_children(node);
 }

@@ -18,7 +18,7 @@ class Walk {
   // `bounds` is the root's place.
   void read(const Object& root, const apps::Rect& bounds);
   apps::Reading finish() { return std::move(reading_); }
-  std::size_t size() const { return nodes_.size(); }
+  std::size_t size() const { return seen_.size(); }
 
   // For the parts of a read that have a file of their own.
   Link& link() const { return link_; }
@@ -34,7 +34,9 @@ class Walk {
   void on_states(Node& node);
   bool is_worth_reading(Node& node);
   void on_facts(Node& node);
+  bool may_only_claim_to_show(const Node& node) const;
   void check_place(Node& node);
+  void on_showing(Node& node, bool showing, bool is_in_reach);
   void read_content(Node& node);
   void adopt(Node& node, std::vector<Object> children);
   void seek_view(Node& node, int first, int last);
@@ -54,7 +56,7 @@ void read_values(Walk& walk, Node& node);
 
 // A table or list that makes its cells on demand, and may claim billions.
 void read_grid(Walk& walk, Node& node);
-// What follows a sheet's path in the ref of one of its cells.
-std::string cell_part(int row, int column);
+// The ref of whatever cell is at that place in a grid.
+std::string cell_ref(std::string_view grid, int row, int column);
 
 }  // namespace deskgate::platform::atspi

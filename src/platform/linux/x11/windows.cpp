@@ -227,7 +227,8 @@ bool Windows::sync(apps::WindowId window) {
   }
   const Connection x;
   const std::uint32_t serial = x.hidden_window();
-  x.listen(x.root(), XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY);
+  // GTK answers to the one mask, and Qt to the other.
+  x.listen(x.root(), XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_STRUCTURE_NOTIFY);
   x.listen(window, XCB_EVENT_MASK_STRUCTURE_NOTIFY);
   send_to(x, window, 0, window, shared->atom("WM_PROTOCOLS"),
           {ping, serial, static_cast<std::uint32_t>(window)});
