@@ -9,8 +9,7 @@ namespace deskgate::daemon {
 // Keeps keys and tokens out of core dumps, and the user's other processes out of the daemon's memory.
 void protect_memory();
 
-// Turns SIGTERM, SIGINT and SIGHUP into a stop. Make it before any other thread, so that all inherit the
-// mask.
+// Turns SIGTERM, SIGINT and SIGHUP into a stop. A process has one.
 class Shutdown {
  public:
   Shutdown();
