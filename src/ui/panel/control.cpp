@@ -12,7 +12,7 @@ using Shape = Control::Shape;
 ControlButton::ControlButton(Context context) : context_(context) {
   context.guard.protect(*this, std::bind_front(&ControlButton::act, this), [this] {
     const auto* change = std::get_if<gate::Change>(&control_.effect);
-    return change != nullptr && context_.actions.loosens(*change);
+    return control_.needs_person || (change != nullptr && context_.actions.loosens(*change));
   });
   // A screen reader's "toggle" sets the state without a click.
   connect(this, &QAbstractButton::toggled, [this](bool on) {
@@ -58,6 +58,10 @@ void ControlButton::paintEvent(QPaintEvent* event) {
 
 void ControlButton::act(gate::Proof proof) {
   if (control_.shape == Shape::choice && control_.on) return;
+  if (control_.needs_person && proof != gate::Proof::person) {
+    return context_.actions.attempt(
+        [] { fail(Code::denied, "That takes a click or a key press of your own."); });
+  }
   if (control_.shape == Shape::destructive && !confirming_.isActive()) {
     confirming_.start(5s);
     return update_label();
@@ -69,7 +73,8 @@ void ControlButton::act(gate::Proof proof) {
 }
 
 void ControlButton::update_label() {
-  setText(to_qt(confirming_.isActive() ? control_.label + " for good?" : control_.label));
+  const char* question = control_.label.ends_with("for good") ? "? Click again" : " for good?";
+  setText(to_qt(confirming_.isActive() ? control_.label + question : control_.label));
 }
 
 }  // namespace deskgate::ui

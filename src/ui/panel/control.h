@@ -29,10 +29,12 @@ struct Control {
   };
 
   std::string label;
-  // A job must not loosen anything: only a change is guarded.
+  // Any program can press a job, unless it `needs_person`.
   std::variant<gate::Change, Actions::Job> effect;
   Shape shape = Shape::button;
   bool on = false;
+  // Guards a job, such as one that destroys files.
+  bool needs_person = false;
 };
 
 // Shows what it is told, and never changes state because it was pressed.

@@ -85,14 +85,14 @@ Section::Section(Context context, const Words& words) : context_(context) {
 }
 
 void Section::set(std::vector<Row> rows) {
-  const auto holds_change = [](const Control& control) {
-    return std::holds_alternative<gate::Change>(control.effect);
+  const auto may_be_guarded = [](const Control& control) {
+    return control.needs_person || std::holds_alternative<gate::Change>(control.effect);
   };
   const bool moves = !std::ranges::equal(rows, rows_, {}, &Row::key, &RowWidget::key);
-  const bool changes_rules = std::ranges::any_of(
-      rows, [&](const Row& row) { return std::ranges::any_of(row.controls, holds_change); });
+  const bool guarded = std::ranges::any_of(
+      rows, [&](const Row& row) { return std::ranges::any_of(row.controls, may_be_guarded); });
   // Another row's control may now lie under the pointer.
-  if (moves && changes_rules && isVisible()) context_.guard.restart();
+  if (moves && guarded && isVisible()) context_.guard.restart();
 
   auto* layout = static_cast<QBoxLayout*>(list_->layout());
   std::vector<RowWidget*> spare = std::exchange(rows_, {});
