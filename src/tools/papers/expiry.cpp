@@ -1,0 +1,90 @@
+// When a paper ends: by the machine-readable zone of ICAO 9303, by a label, or by a term.
+#include <utility>
+
+#include "tools/papers/readers.h"
+
+namespace deskgate::tools::papers {
+namespace {
+
+// Six digits and their check digit, after mending what OCR takes for letters. Empty if the check fails.
+std::string checked(std::string field) {
+  constexpr std::string_view kLetters = "oqdilzsgb";
+  constexpr std::string_view kDigits = "000112568";
+  constexpr std::array kWeights{7, 3, 1};
+  int sum = 0;
+  for (std::size_t at = 0; at < field.size(); ++at) {
+    if (const std::size_t letter = kLetters.find(field[at]); letter != std::string::npos)
+      field[at] = kDigits[letter];
+    if (at < 6) sum += (field[at] - '0') * kWeights.at(at % 3);
+  }
+  return sum % 10 == field[6] - '0' ? field : "";
+}
+
+// "24 months" or "2 years", counted from the purchase.
+std::optional<std::string> end_of_term(const Prose& prose) {
+  static const RE2 kCount(R"(\b(\d\d?)\)?[ -]$)");
+  std::set<int> terms;
+  for (const auto& [unit, months] : {std::pair(Term::years, 12), {Term::months, 1}}) {
+    for (const Label& label : labels_in(prose.lines, unit, 0)) {
+      if (int count = 0; RE2::PartialMatch(label.before, kCount, &count)) terms.insert(count * months);
+    }
+  }
+  for (const Label& label : labels_in(prose.lines, Term::start_date)) {
+    const std::vector<WrittenDate> start = prose.dates_at(label);
+    if (start.empty() || terms.size() != 1) continue;
+    return start.front().iso.empty() ? "" : months_after(start.front().iso, *terms.begin());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Paper> read_zone(std::string_view text) {
+  // Birth, sex and expiry: at the start of a card's second line, or after number and nationality.
+  static const RE2 kFields(R"(^(.{11,15}?)??([\doqdilzsgb]{7})[mfx<]([\doqdilzsgb]{7})[a-z\d<«]{3,}.?$)");
+  if (text.find("<<") == std::string::npos) return std::nullopt;
+  std::string previous;
+  for (Line& line : lines_of(text)) {
+    std::erase_if(line.plain, [](char sign) { return sign == ' ' || sign == '\t'; });
+    const std::string above = std::exchange(previous, line.plain);
+    std::string number;
+    std::string birth;
+    std::string expiry;
+    if (!RE2::FullMatch(line.plain, kFields, &number, &birth, &expiry)) continue;
+    expiry = checked(expiry);
+    if (expiry.empty() && checked(birth).empty()) continue;
+    constexpr std::size_t kLongerThanACard = 40;
+    const bool passport =
+        !number.empty() && (above.starts_with('p') || line.plain.size() >= kLongerThanACard);
+    Paper paper{.kind = passport ? Kind::passport : Kind::id_card};
+    const auto part = [&](std::size_t at) { return std::stoi(expiry.substr(at, 2)); };
+    if (!expiry.empty()) paper.expires = iso_date(part(0), part(2), part(4));
+    if (paper.expires.empty()) paper.doubt = "The expiry date in its machine-readable zone fails its check.";
+    return paper;
+  }
+  return std::nullopt;
+}
+
+void read_expiry(const Prose& prose, Paper& paper) {
+  std::set<std::string> ends;
+  for (const Label& label : labels_in(prose.lines, Term::expiry)) {
+    const std::vector<WrittenDate> dates = prose.dates_at(label);
+    if (!dates.empty()) ends.insert(dates.front().iso);
+  }
+  for (const Label& label : labels_in(prose.lines, Term::period)) {
+    const std::vector<WrittenDate> dates = prose.dates_at(label);
+    if (ends.empty() && dates.size() == 2) ends.insert(dates.back().iso);
+  }
+  if (ends.empty() && paper.kind == Kind::warranty) {
+    if (const std::optional<std::string> end = end_of_term(prose)) ends.insert(*end);
+  }
+  if (ends.contains("")) {
+    paper.doubt = kAmbiguousDate;
+  } else if (ends.size() == 1) {
+    paper.expires = *ends.begin();
+  } else {
+    paper.doubt = ends.empty() ? "No expiry date was found in it." : "It has several expiry dates.";
+  }
+}
+
+}  // namespace deskgate::tools::papers

@@ -1,0 +1,55 @@
+#include "base/bytes.h"
+#include "tools/papers/readers.h"
+
+namespace deskgate::tools::papers {
+namespace {
+
+std::string joined(const std::vector<Line>& lines) {
+  std::string text;
+  for (const Line& line : lines) text += line.plain + '\n';
+  return text;
+}
+
+}  // namespace
+
+Prose::Prose(std::string_view text) : lines(lines_of(text)), plain(joined(lines)), dates(plain, plain) {}
+
+std::vector<WrittenDate> Prose::dates_at(const Label& label) const {
+  // A date behind another label is that label's.
+  static const RE2 kLeadsUp(R"([^\pL\d]*(?:[\pL'./]+ ?){0,4}[^\pL\d]*)");
+  std::vector<WrittenDate> found = dates.in(label.after);
+  if (!found.empty()) {
+    const std::string_view between(label.after.data(), found.front().text.data());
+    const bool in_own_cell = cells_of(between).size() <= 1;
+    if (in_own_cell && RE2::FullMatch(between, kLeadsUp) && !has(between, Term::other_date)) return found;
+  }
+  if (label.below.empty()) return {};
+  found = dates.in(label.below.front().text);
+  const bool stands_alone = !found.empty() && found.front().text.data() == label.below.front().text.data();
+  return stands_alone ? found : std::vector<WrittenDate>();
+}
+
+std::string Prose::name_at(Term term) const {
+  static const RE2 kBeside(R"(^ ?:\s*(\S+(?: \S+)*))");
+  // Not the rest of a long label, a remark or an address.
+  static const RE2 kName(R"(\p{Lu}[^:]*)");
+  constexpr std::size_t kDepth = 4;
+  for (const Label& label : labels_in(lines, term, kDepth)) {
+    re2::StringPiece beside;
+    if (RE2::PartialMatch(label.after, kBeside, &beside))
+      return name_from(label.line->original_of({beside.data(), beside.size()}));
+    if (!label.before.empty() || label.after.starts_with('\'')) continue;
+    for (const auto& [line, text] : label.below) {
+      if (RE2::FullMatch(line->original_of(text), kName)) return name_from(line->original_of(text));
+    }
+  }
+  return "";
+}
+
+std::string mark_of(std::string_view reference) {
+  std::string digits(reference);
+  std::erase_if(digits, [](char sign) { return sign < '0' || sign > '9'; });
+  return digits.empty() ? "" : sha256_hex(digits).substr(0, 4);
+}
+
+}  // namespace deskgate::tools::papers
