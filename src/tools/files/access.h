@@ -1,29 +1,14 @@
 // Who may use Files, and which paths it covers.
 #pragma once
 
-#include <sys/stat.h>
-
 #include <filesystem>
 #include <vector>
 
-#include "base/descriptor.h"
 #include "gate/accepted_config.h"
 #include "gate/controls.h"
+#include "tools/files/held_file.h"
 
 namespace deskgate::tools::files {
-
-// A file, held open from before the card until it is read.
-struct HeldFile {
-  // With every link resolved.
-  std::filesystem::path path;
-  Descriptor descriptor;
-  struct stat facts {};
-
-  // Throws not_found, or invalid_params if it is no regular file. No part of `real` may be a link.
-  static HeldFile open(const std::filesystem::path& real);
-  // Throws stale unless the path still leads to this very file, unchanged.
-  void recheck() const;
-};
 
 class Access {
  public:
@@ -48,10 +33,18 @@ class Access {
 
   // The covered folders that exist, with links resolved. None lies in another.
   std::vector<std::filesystem::path> folders() const;
-  // Whether there is anybody to keep an index for.
-  bool in_use() const;
+  // As the config file names them.
+  std::set<std::string> named_folders() const { return parts_.config.in_force().folders; }
+  // A path with "~" spelled out. Throws invalid_params unless it is then absolute.
+  std::filesystem::path absolute(const std::string& path) const;
+
+  bool switched_on() const { return parts_.rulebook.settings().files; }
+  bool anybody_has_files() const;
 
  private:
+  gate::Grant grant_of(gate::Session& session) const;
+  void ask(gate::Inquiry& inquiry) const;
+
   const Parts parts_;
 };
 

@@ -1,0 +1,1 @@
+deskgate_library(USES gate tools_papers TESTS_USE fakes)

@@ -1,0 +1,45 @@
+#include "tools/files/folder.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+
+#include "base/finally.h"
+#include "tools/numbers/paths.h"
+#include "tools/papers/lines.h"
+
+namespace deskgate::tools::files {
+
+std::optional<Listing> list_folder(const std::string& path) {
+  const Descriptor opened = open_without_links(path, O_RDONLY | O_DIRECTORY);
+  // The stream closes its own descriptor.
+  DIR* stream = ::fdopendir(::fcntl(opened.get(), F_DUPFD_CLOEXEC, 0));
+  if (stream == nullptr) return std::nullopt;
+  const Finally close([&] { ::closedir(stream); });
+
+  Listing listing{.folder = {.masked_path = numbers::mask_path(path)}};
+  Folder& folder = listing.folder;
+  while (const dirent* found = ::readdir(stream)) {
+    const std::string_view name = found->d_name;
+    struct stat facts {};
+    if (name.starts_with('.') || ::fstatat(opened.get(), found->d_name, &facts, AT_SYMLINK_NOFOLLOW) != 0)
+      continue;
+    if (S_ISDIR(facts.st_mode)) listing.subfolders.push_back(path_in(path, name));
+    if (!S_ISREG(facts.st_mode)) continue;
+    folder.entries.push_back({.name = std::string(name),
+                              .size = facts.st_size,
+                              .modified = facts.st_mtime,
+                              .stamp = stamp_of(facts),
+                              .key = static_cast<std::uint32_t>(folder.keys.size()),
+                              .type = type_of(name)});
+    folder.keys.append(papers::plain(numbers::mask_numbers(name))).push_back('/');
+  }
+  folder.entries.shrink_to_fit();
+  folder.keys.shrink_to_fit();
+  return listing;
+}
+
+std::string path_in(const std::string& folder, std::string_view name) {
+  return (folder + (folder.ends_with('/') ? "" : "/")).append(name);
+}
+
+}  // namespace deskgate::tools::files

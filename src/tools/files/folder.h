@@ -1,0 +1,65 @@
+// One folder of the index.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/files/file_types.h"
+#include "tools/files/held_file.h"
+#include "tools/papers/paper.h"
+
+namespace deskgate::tools::files {
+
+// What is known of a file's content.
+struct Reading {
+  bool done = false;
+  // Where it waits to be read, if it does.
+  std::string queued_as;
+  // None if there is nothing to say of it.
+  std::shared_ptr<const papers::Paper> paper;
+};
+
+struct Entry {
+  std::string name;
+  std::int64_t size = 0;
+  // Seconds since 1970.
+  std::int64_t modified = 0;
+  Stamp stamp = 0;
+  // Where its key starts in Folder::keys.
+  std::uint32_t key = 0;
+  TypeOfFile type;
+  // None unless its type is readable.
+  std::shared_ptr<Reading> reading;
+
+  const papers::Paper* paper() const { return reading ? reading->paper.get() : nullptr; }
+};
+
+struct Folder {
+  std::string masked_path;
+  // What a search matches: each entry's name, masked and in plain letters, with a "/" after it. In one piece,
+  // so that one pass over memory finds a word.
+  std::string keys;
+  std::vector<Entry> entries;
+
+  std::string_view key_of(const Entry& entry) const {
+    return std::string_view(keys).substr(entry.key, keys.find('/', entry.key) - entry.key);
+  }
+};
+
+// By their real paths.
+using Folders = std::map<std::string, Folder>;
+
+struct Listing {
+  Folder folder;
+  std::vector<std::string> subfolders;
+};
+
+// Leaves out links, hidden names and whatever is neither file nor folder. None if it cannot be opened.
+std::optional<Listing> list_folder(const std::string& path);
+
+std::string path_in(const std::string& folder, std::string_view name);
+
+}  // namespace deskgate::tools::files
