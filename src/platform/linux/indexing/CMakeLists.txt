@@ -1,0 +1,1 @@
+deskgate_library(USES store tools_files PACKAGES glib-2.0)
