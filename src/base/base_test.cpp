@@ -10,6 +10,7 @@
 #include "base/finally.h"
 #include "base/json.h"
 #include "base/signal.h"
+#include "base/size.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "base/utf8.h"
@@ -72,6 +73,13 @@ TEST(Text, FoldsShortensTrimsAndCounts) {
   EXPECT_EQ(count_of(0, "file"), "0 files");
   EXPECT_TRUE(is_word("aZ09-", "-"));
   for (const char* other : {"", "a b", "ä", "a-"}) EXPECT_FALSE(is_word(other, "_")) << other;
+}
+
+TEST(Size, HasAtMostThreeDigits) {
+  EXPECT_EQ(size_text(999), "999 B");
+  EXPECT_EQ(size_text(1'500), "1.5 kB");
+  EXPECT_EQ(size_text(999'500), "1.0 MB");
+  EXPECT_EQ(size_text(UINT64_MAX), "18 EB");
 }
 
 TEST(Utf8, ReplacesWhatIsInvalid) {
