@@ -1,0 +1,2 @@
+deskgate_library(USES tools_filetools platform_linux_confined)
+add_dependencies(platform_linux_filetools deskgate-file-tools)
