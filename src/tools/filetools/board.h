@@ -14,7 +14,7 @@ namespace deskgate::tools::filetools {
 // The runs that are under way or have just ended, for the user to watch and cancel.
 class Board {
  public:
-  static constexpr std::size_t kMostEnded = 5;
+  static constexpr std::size_t kMostEnded = 3;
 
   enum class State { running, done, failed };
 

@@ -30,20 +30,18 @@ void link_bookmarks(Object parent, std::vector<Object> items, bool open) {
 // A PDF that gives pages. Much that they need is kept outside them, and has to go along.
 class Donor {
  public:
-  explicit Donor(const Input& input) : pdf_(input.bytes) {
-    for (Page& page : pages_) {
-      for (QPDFAnnotationObjectHelper& link : page.getAnnotations("/Link"))
-        resolve_name(link.getObjectHandle());
-    }
-  }
+  explicit Donor(const Input& input) : pdf_(input.bytes) {}
 
   std::vector<Page>& pages() { return pages_; }
 
   void give_pages(const PageRange& range, Pdf& to, QPDFAcroFormDocumentHelper& forms) {
+    std::vector<std::pair<Page, Page>> given;
     for (Page& page : std::span(pages_).subspan(range.first - 1, range.last - range.first + 1)) {
       to.addPage(page.getObjectHandle(), false);
+      given.emplace_back(page, to.getAllPages().back());
       forms.fixCopiedAnnotations(to.getAllPages().back(), page.getObjectHandle(), forms_);
     }
+    for (auto& [old, fresh] : given) repoint_links(old, fresh, to);
     if (forms_.getNeedAppearances()) forms.setNeedAppearances(true);
     give_layers(to);
   }
@@ -67,16 +65,29 @@ class Donor {
     return to.copyForeignObject(object.isIndirect() ? object : pdf_.makeIndirectObject(object.shallowCopy()));
   }
 
-  // A named destination means nothing in another document, or something else.
-  void resolve_name(Object link) {
-    const bool by_action = lookup(link, {"/A", "/S"}).isNameAndEquals("/GoTo");
-    Object name = by_action ? lookup(link, {"/A", "/D"}) : link.getKey("/Dest");
-    if (!name.isName() && !name.isString()) return;
-    link.removeKey("/A");
-    link.replaceKey("/Dest", destination(outlines_.resolveNamedDest(name)));
+  // The same place in the new PDF, or null if its page has not gone there. A destination's name would mean
+  // nothing there, or something else.
+  Object place_in(Pdf& to, Object place) {
+    if (place.isName() || place.isString()) place = outlines_.resolveNamedDest(place);
+    if (place.isDictionary()) place = place.getKey("/D");
+    if (!place.isArray()) return Object::newNull();
+    Object copied = copy(place.shallowCopy(), to);
+    return copied.getArrayItem(0).isNull() ? Object::newNull() : copied;
   }
 
-  static Object destination(Object found) { return found.isDictionary() ? found.getKey("/D") : found; }
+  // Only now are the pages that they lead to there.
+  void repoint_links(Page& old, Page& fresh, Pdf& to) {
+    std::vector<QPDFAnnotationObjectHelper> links = old.getAnnotations("/Link");
+    std::vector<QPDFAnnotationObjectHelper> copies = fresh.getAnnotations("/Link");
+    for (std::size_t index = 0; index < std::min(links.size(), copies.size()); ++index) {
+      const Object link = links[index].getObjectHandle();
+      const bool by_action = lookup(link, {"/A", "/S"}).isNameAndEquals("/GoTo");
+      Object place = by_action ? lookup(link, {"/A", "/D"}) : lookup(link, {"/Dest"});
+      if (place.isNull()) continue;
+      copies[index].getObjectHandle().removeKey("/A");
+      copies[index].getObjectHandle().replaceKey("/Dest", place_in(to, place));
+    }
+  }
 
   Object bookmark(Pdf& to, const std::string& title, const Object& target,
                   std::vector<QPDFOutlineObjectHelper> below) {
@@ -84,9 +95,7 @@ class Donor {
         Object::newDictionary({{"/Title", Object::newUnicodeString(title)}, {"/Dest", target}}));
     std::vector<Object> items;
     for (QPDFOutlineObjectHelper& old : below) {
-      Object place = destination(old.getDest());
-      items.push_back(
-          bookmark(to, old.getTitle(), place.isArray() ? copy(place, to) : Object::newNull(), old.getKids()));
+      items.push_back(bookmark(to, old.getTitle(), place_in(to, old.getDest()), old.getKids()));
     }
     link_bookmarks(item, items, false);
     return item;
