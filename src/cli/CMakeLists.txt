@@ -1,4 +1,4 @@
-deskgate_library(USES http)
+deskgate_library(USES http cli_clients)
 
 add_executable(deskgate main.cpp)
 target_link_libraries(deskgate PRIVATE cli)

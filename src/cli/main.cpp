@@ -4,6 +4,9 @@
 #include "base/version.h"
 #include "cli/audit.h"
 #include "cli/calls.h"
+#include "cli/clients/known.h"
+#include "cli/connect.h"
+#include "cli/hook.h"
 #include "cli/launch.h"
 #include "cli/manage.h"
 #include "cli/output.h"
@@ -21,11 +24,12 @@ class CommandLine {
     app_.set_version_flag("--version", "deskgate " + std::string(version()), "Print the version and exit");
     app_.require_subcommand(0, 1);
     app_.footer(
-        "To begin, run `deskgate serve`, and give your agent the MCP server `deskgate mcp`.\n"
+        "To begin, run `deskgate serve`, and pair your agent with `deskgate connect CLIENT`.\n"
         "`deskgate COMMAND --help` says more. A change that loosens the rules waits for you to accept it.\n"
         "DESKGATE_URL, DESKGATE_TOKEN and DESKGATE_TOKEN_FILE choose another daemon or caller.");
     add_serve();
     add_calls();
+    add_clients();
     add_oversight();
     add_records();
     add_token();
@@ -71,6 +75,31 @@ class CommandLine {
 
     with_json(command(&app_, "status", "Say whether the daemon is reachable (exit 0) or not (exit 1)"))
         ->callback([this] { status(as_json_); });
+  }
+
+  void add_clients() {
+    CLI::App* pair =
+        command(&app_, "connect", "Give an agent client a token, and add deskgate to its config");
+    CLI::App* unpair = command(&app_, "disconnect", "Undo `connect`, and revoke the client's token");
+    CLI::App* asking =
+        command(&app_, "hook", "Put a client's own tool call on the card; the client runs this");
+    for (CLI::App* each : {pair, unpair, asking}) {
+      each->add_option("CLIENT", connect_.client,
+                       each == asking
+                           ? "claude-code, codex, cursor or gemini"
+                           : "claude-code, claude-desktop, codex, cursor, gemini, vscode, zed or opencode")
+          ->required();
+    }
+    pair->add_flag("--hook", connect_.hook, "Also put the commands and edits that it asks about on the card");
+    pair->add_flag("--hook-all", connect_.hook_all, "Also put all its commands and edits on the card");
+    for (CLI::App* each : {pair, unpair}) {
+      each->add_flag("--print", connect_.only_print, "Show the change, and make none");
+    }
+    asking->add_option("--timeout", hook_seconds_, "Deny after this many seconds, if the card lasts longer")
+        ->check(CLI::Range(std::int64_t{1}, hook_seconds_));
+    pair->callback([this] { connect(connect_); });
+    unpair->callback([this] { disconnect(connect_); });
+    asking->callback([this] { hook(connect_.client, std::chrono::seconds(hook_seconds_)); });
   }
 
   void add_oversight() {
@@ -201,6 +230,8 @@ class CommandLine {
                 "deskgate"};
   std::vector<std::string> daemon_flags_;
   CallOptions call_;
+  ConnectOptions connect_;
+  std::int64_t hook_seconds_ = clients::kHookDeadline.count();
   json::object arguments_;
   std::size_t limit_ = 100;
   bool as_json_ = false;

@@ -1,0 +1,1 @@
+deskgate_library(USES http TESTS_USE fakes)
