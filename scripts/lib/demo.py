@@ -13,6 +13,8 @@ from harness.daemon import Daemon
 from harness.waiting import wait_until
 
 APP = "org.xfce.mousepad"
+# The agent knows the English labels, and Mousepad is to leave the user's settings alone.
+STAGE = {"LC_ALL": "C.UTF-8", "LANGUAGE": "en", "GSETTINGS_BACKEND": "memory", "GDK_BACKEND": "x11"}
 NOTE = "Shopping list\n- crème fraîche\n- 6 eggs\n- basil\n"
 
 
@@ -44,7 +46,7 @@ def write_note(agent: Client, path: Path, answer_card: Callable[[], None]) -> No
 def perform(env: dict[str, str], answer_card: Callable[[], None], admire: Callable[[], None]) -> None:
     with contextlib.ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="deskgate-demo-"))
-        daemon = stack.enter_context(Daemon(folder, env | {"GSETTINGS_BACKEND": "memory", "GDK_BACKEND": "x11"}))
+        daemon = stack.enter_context(Daemon(folder, env | STAGE))
         own_daemon = {name: daemon.env[name] for name in ("XDG_RUNTIME_DIR", "XDG_STATE_HOME")}
         agent = stack.enter_context(Client(daemon, daemon.token("demo-agent"), "deskgate-demo", env=own_daemon))
         # To an agent, all of an app's windows are one app: it could type in a document of the user's.
