@@ -69,6 +69,10 @@ std::vector<const Line*> matches(const Scene& scene, const api::Target& target, 
   prefer(lines, [](const Line* line) {
     return !line->element->is(Family::label) && !line->element->is(Family::wrapper);
   });
+  // While a menu is open, a click reaches nothing else.
+  prefer(lines, [](const Line* line) {
+    return line->in_overlay && line->element->showing && line->element->within(Family::menu) != nullptr;
+  });
   if (purpose == Purpose::value) prefer(lines, [](const Line* line) { return holds_value(*line->element); });
   prefer(lines, [&](const Line* line) { return line->name == *target.name; });
   return lines;

@@ -221,7 +221,7 @@ void set_cell(Visit& visit, const Found& cell, const std::string& given) {
   read_back(visit, cell, [&](const Line& line) {
     // A spreadsheet shows a formula's result, and a number in the cell's format.
     const std::string entered = line.element->in_sheet() ? cell.tree().text(*line.element).text : line.name;
-    const bool same_formula = value.starts_with('=') && fold(entered) == fold(value);
+    const bool same_formula = entered.starts_with('=') && fold(value).starts_with(fold(entered));
     return entered == value || line.value == value || same_formula || is_same_number(entered, value);
   });
 }

@@ -116,10 +116,15 @@ std::optional<Program> flatpak_of(const fs::path& process) {
   return deployed(Program::Form::flatpak, value("Application", "name"), folder);
 }
 
+// Snaps are mounted under /snap, or where a distribution has no such folder, under /var/lib/snapd/snap.
 std::optional<Program> snap_of(const Program& program) {
-  const std::vector<fs::path> parts(program.path.begin(), program.path.end());
-  if (parts.size() < 5 || parts[1] != "snap") return std::nullopt;
-  return deployed(Program::Form::snap, parts[2], parts[0] / parts[1] / parts[2] / parts[3]);
+  for (const fs::path root : {"/snap", "/var/lib/snapd/snap"}) {
+    const fs::path inside = program.path.lexically_relative(root);
+    const std::vector<fs::path> parts(inside.begin(), inside.end());
+    if (parts.size() > 2 && parts[0] != "..")
+      return deployed(Program::Form::snap, parts[0], root / parts[0] / parts[1]);
+  }
+  return std::nullopt;
 }
 
 // An AppImage's runtime mounts the image, and says where in the environment, which children inherit.

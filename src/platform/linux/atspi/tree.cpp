@@ -166,10 +166,12 @@ apps::FieldText Tree::text(const apps::Element& field) {
   const Object object = object_of(*link, field);
   apps::FieldText text;
   if (field.in_sheet()) {
-    // What was entered, as against what is shown.
+    // What was entered, as against what is shown. A formula comes cut at its first separator, which is
+    // escaped.
     Message attributes = link->call(object, kGetAttributes);
     const std::string formula = attribute_in(attributes, "Formula");
-    text.text = formula.empty() ? fmt::to_string(link->get(object, kCurrentValue).real()) : '=' + formula;
+    text.text = formula.empty() ? fmt::to_string(link->get(object, kCurrentValue).real())
+                                : '=' + formula.substr(0, formula.find('\\'));
     return text;
   }
   const int length = std::max(0, link->get(object, kCharacterCount).integer());
