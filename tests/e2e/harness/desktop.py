@@ -10,9 +10,11 @@ import os
 import re
 import shutil
 import signal
+import socket
 import struct
 import subprocess
 import tempfile
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,6 +76,7 @@ class Desktop:
         self._monitors = monitors
         self._window_manager = window_manager
         self._processes = []
+        self._closing = threading.Event()
 
     def __enter__(self):
         # Directly under /tmp, since a socket's path holds 107 bytes at most.
@@ -92,6 +95,7 @@ class Desktop:
         self.close()
 
     def close(self):
+        self._closing.set()
         while self._processes:
             self.end(self._processes[-1])
         shutil.rmtree(self.root, ignore_errors=True)
@@ -227,11 +231,18 @@ class Desktop:
         self.person = Hands(dict(self.env))
         self.env["DISPLAY"] = self._start_x("Xephyr", "-no-host-grab", "-screen", f"{width}x{height}")
         self.impostor = Hands(dict(self.env))
+        threading.Thread(target=self._keep_awake, args=[self.env["DISPLAY"][1:]], daemon=True).start()
         if self._monitors > 1:
             each = width // self._monitors
             for index in range(self._monitors):
                 geometry = f"{each}/{each // 4}x{height}/{height // 4}+{index * each}+0"
                 self.run("xrandr", "--setmonitor", f"M{index}", geometry, "none" if index else "default")
+
+    def _keep_awake(self, display):
+        """Xephyr can fall asleep on input that came while it painted, until some client stirs."""
+        while not self._closing.wait(0.1):
+            with socket.socket(socket.AF_UNIX) as knock:
+                knock.connect_ex(f"/tmp/.X11-unix/X{display}")
 
     def _start_x(self, *command):
         common = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-dpi", "96"]
