@@ -27,6 +27,28 @@ void link_bookmarks(Object parent, std::vector<Object> items, bool open) {
   parent.replaceKey("/Count", Object::newInteger(open ? std::ssize(items) : -std::ssize(items)));
 }
 
+// A field is copied with all its relatives, and what was typed into those on other pages must stay behind.
+// Returns whether any of `fields` is left.
+bool keep_fields_with(const std::set<QPDFObjGen>& widgets, Object fields, int depth = 0) {
+  constexpr int kDeepest = 50;
+  if (!fields.isArray() || depth > kDeepest) return false;
+  std::vector<Object> kept = fields.getArrayAsVector();
+  std::erase_if(kept, [&](const Object& field) {
+    return !widgets.contains(field.getObjGen()) &&
+           !keep_fields_with(widgets, lookup(field, {"/Kids"}), depth + 1);
+  });
+  fields.setArrayFromVector(kept);
+  return !kept.empty();
+}
+
+void drop_fields_of_other_pages(Pdf& part) {
+  std::set<QPDFObjGen> widgets;
+  for (Page& page : part.pages()) {
+    for (auto& widget : page.getAnnotations("/Widget")) widgets.insert(widget.getObjectHandle().getObjGen());
+  }
+  keep_fields_with(widgets, lookup(part.getRoot(), {"/AcroForm", "/Fields"}));
+}
+
 // A PDF that gives pages. Much that they need is kept outside them, and has to go along.
 class Donor {
  public:
@@ -165,6 +187,7 @@ void split_pdf(const Work& work, const Input& input) {
     Pdf part;
     QPDFAcroFormDocumentHelper forms(part);
     donor.give_pages(range, part, forms);
+    drop_fields_of_other_pages(part);
     // Padded, so that the parts sort in order.
     const std::size_t digits = std::to_string(pages).size();
     const std::string ending =
