@@ -19,6 +19,8 @@ struct Result {
   std::string text;
   std::optional<json::object> structured;
   std::vector<Image> images;
+  // In place of the text and the images: another server's MCP content, as it came.
+  std::optional<json::array> content;
 
   // One JSON object, as text and as structured content.
   static Result of(json::object object) {

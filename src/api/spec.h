@@ -28,6 +28,11 @@ struct Spec {
   bool read_only = false;
   std::string description;
   json::object input_schema;
+  // Empty if it has none.
+  json::object output_schema;
+  // For another server's tool: that server, and a digest of its command and the tool's definition.
+  std::string server;
+  std::string fingerprint;
 };
 
 template <class Args>

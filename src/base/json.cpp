@@ -25,4 +25,19 @@ std::string to_text(const json::value& value) {
   return utf8::scrub(json::serialize(value));
 }
 
+std::string to_readable(const json::value& value) {
+  if (value.is_double()) return fmt::format("{}", value.get_double());
+  std::string inside;
+  const auto next = [&]() -> std::string& { return inside += inside.empty() ? "" : ", "; };
+  if (const json::array* items = value.if_array()) {
+    for (const json::value& item : *items) next() += to_readable(item);
+    return '[' + inside + ']';
+  }
+  if (!value.is_object()) return to_text(value);
+  for (const auto& member : value.get_object()) {
+    next() += to_text(member.key()) + ": " + to_readable(member.value());
+  }
+  return '{' + inside + '}';
+}
+
 }  // namespace deskgate

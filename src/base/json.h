@@ -17,5 +17,7 @@ json::value parse_json(std::string_view text);
 
 // Always valid UTF-8, whatever the strings held.
 std::string to_text(const json::value& value);
+// The same for people: with spaces, and 0.5 where that has 5E-1.
+std::string to_readable(const json::value& value);
 
 }  // namespace deskgate

@@ -35,6 +35,7 @@ class CommandLine {
     add_token();
     add_rules();
     add_keys();
+    add_servers();
   }
 
   int run(int count, char** words) {
@@ -196,6 +197,19 @@ class CommandLine {
       arguments_.emplace("header", "Authorization: Bearer {key}");
       add_key(arguments_);
     });
+  }
+
+  void add_servers() {
+    CLI::App* servers = listing(&app_, "servers", "List the other MCP servers, and mark their tools",
+                                {"servers/list",
+                                 {"name", "state", "tools", "address", "problem"},
+                                 "There are no servers. Add one to config.toml, as [servers.NAME]."});
+    listing(servers, "tools", "List their tools",
+            {"servers/tools", {"tool", "kind", "title"}, "No server has a tool."});
+    CLI::App* mark =
+        changing(servers, "mark", "Say that a tool runs commands: it then asks every time", "servers/mark");
+    CLI::App* unmark = changing(servers, "unmark", "Take that mark away", "servers/unmark");
+    for (CLI::App* each : {mark, unmark}) argument(each, "TOOL", "As in SERVER__TOOL")->required();
   }
 
   static CLI::App* command(CLI::App* parent, const char* name, const char* description) {

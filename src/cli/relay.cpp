@@ -7,9 +7,12 @@
 #include <cstring>
 
 #include "api/catalog.h"
+#include "base/finally.h"
 #include "cli/launch.h"
+#include "mcp/changes.h"
 #include "mcp/conversation.h"
 #include "mcp/lines.h"
+#include "mcp/versions.h"
 
 namespace deskgate::cli {
 namespace {
@@ -18,6 +21,16 @@ using Steady = std::chrono::steady_clock;
 
 // For `echo … | deskgate mcp`: a client that closes the input but still reads gets its quick answers.
 constexpr Duration kGrace = 1s;
+// How often a daemon that is down is looked for, for a client that wants to hear of its tools.
+constexpr Duration kBetweenLooks = 2s;
+
+// The relay listens to each daemon once, for whoever listens to the relay.
+mcp::Message own_subscription() {
+  mcp::Message listen{.id = "deskgate-changes"};
+  listen.params["notifications"] = {{"toolsListChanged", true}};
+  listen.params["_meta"] = {{mcp::kVersionKey, mcp::kModernVersion}, {mcp::kCapabilitiesKey, json::object()}};
+  return listen;
+}
 
 // Not stdio's, since a client may hand over a pipe that does not block.
 void write_out(std::string_view bytes) {
@@ -65,13 +78,36 @@ class Relay {
       if (link_ && !link_->outbox.empty())
         link_->outbox.erase(0, link_->wire.socket().write_some(link_->outbox));
       check_pulse();
+      look_for_daemon();
     }
   }
 
  private:
   int milliseconds_to_wait() const {
     if (input_closed_) return 50;
-    return link_ && !link_->pending.empty() ? 1000 : -1;
+    return (link_ ? !link_->pending.empty() : misses_daemon()) ? 1000 : -1;
+  }
+
+  bool misses_daemon() const { return !link_ && has_list_ && !listeners_.empty() && !turned_away_; }
+
+  void look_for_daemon() try {
+    if (!misses_daemon() || Steady::now() < next_look_) return;
+    next_look_ = Steady::now() + kBetweenLooks;
+    connect(false);
+  } catch (const Failure& failure) {
+    turned_away_ = failure.code() == Code::unauthorized;
+  }
+
+  void announce_change() const {
+    for (const json::value& listener : listeners_) write_out(mcp::tools_changed(listener) + '\n');
+  }
+
+  void subscribe(mcp::Message listen) {
+    const json::value id = listen.id;
+    const bool wanted = mcp::wants_changes(listen);
+    const mcp::Answer answer = answer_of(std::move(listen), http::connection_lost());
+    if (answer.fault) return write_out(answer.text + '\n');
+    if (wanted) listeners_.push_back(id);
   }
 
   void read_client() {
@@ -92,18 +128,24 @@ class Relay {
 
   void take(mcp::Message message, std::string_view line) {
     if (!message.is_request()) {
-      if (!link_) return;
-      if (message.method == "notifications/cancelled") {
-        link_->pending.erase(mcp::response_prefix(mcp::member(message.params, "requestId")));
+      const json::value& cancelled = mcp::member(message.params, "requestId");
+      if (message.method == "notifications/cancelled" && !cancelled.is_null()) {
+        std::erase(listeners_, cancelled);
+        if (link_) link_->pending.erase(mcp::response_prefix(cancelled));
       }
-      return forward(line);
+      if (link_) forward(line);
+      return;
     }
+    if (message.method == mcp::kListen) return subscribe(std::move(message));
     if (message.method == "initialize") {
+      if (greeting_.empty()) listeners_.emplace_back();
       greeting_ = mcp::request("initialize", message.params, "deskgate-greeting");
       if (link_) forward(greeting_);
     }
     if (!message.method.starts_with("tools/")) return answer_here(std::move(message));
 
+    const bool lists = message.method == "tools/list";
+    const Finally note([&] { has_list_ = has_list_ || lists; });
     try {
       if (!link_) connect(message.method == "tools/call");
     } catch (const Failure& failure) {
@@ -129,6 +171,10 @@ class Relay {
       return connect(false);
     }
     if (!greeting_.empty()) forward(greeting_);
+    forward(mcp::request(mcp::kListen, subscription_.params, subscription_.id));
+    turned_away_ = false;
+    // The client's list is from another daemon, or from none.
+    if (has_list_) announce_change();
   }
 
   void read_daemon() {
@@ -148,6 +194,8 @@ class Relay {
 
   // A response that nobody waits for is to the greeting, or to a call that was cancelled.
   void deliver(std::string_view line) {
+    if (line == acknowledged_) return;
+    if (line == changed_) return announce_change();
     const auto answered =
         std::erase_if(link_->pending, [&](const auto& call) { return line.starts_with(call.first); });
     if (answered > 0 || !mcp::is_response(line)) write_out(line);
@@ -168,9 +216,14 @@ class Relay {
   }
 
   static void answer_here(mcp::Message request, const Failure& failure = http::connection_lost()) {
+    write_out(answer_of(std::move(request), failure).text + '\n');
+  }
+
+  static mcp::Answer answer_of(mcp::Message request, const Failure& failure) {
     const mcp::Service offline{.list = api::catalog, .call = [&](const gate::Call&) { return failure; }};
     mcp::Conversation conversation;
-    write_out(conversation.answer(*conversation.receive(std::move(request)), offline, {}).text + '\n');
+    return conversation.answer(*conversation.receive(std::move(request)), offline,
+                               [](std::string_view message) { write_out(std::string(message) + '\n'); });
   }
 
   std::array<char, 65536> buffer_;
@@ -179,6 +232,15 @@ class Relay {
   // The client's `initialize`, for each daemon that this process comes to talk to.
   std::string greeting_;
   std::optional<Link> link_;
+
+  // The ids of the client's subscriptions. A legacy client needs none, and is here as null.
+  std::vector<json::value> listeners_;
+  bool has_list_ = false;
+  bool turned_away_ = false;
+  Time next_look_;
+  const mcp::Message subscription_ = own_subscription();
+  const std::string acknowledged_ = mcp::acknowledgment(subscription_) + '\n';
+  const std::string changed_ = mcp::tools_changed(subscription_.id) + '\n';
 };
 
 }  // namespace

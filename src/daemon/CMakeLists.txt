@@ -10,6 +10,7 @@ deskgate_library(
        platform_linux_x11
        tools_numbers
        tools_rules
+       tools_servers
   PACKAGES tomlplusplus
   TESTS_USE fakes)
 

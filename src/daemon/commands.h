@@ -14,8 +14,7 @@ class CommandTools {
   }
 
  private:
-  platform::SupervisedShell shell_{
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("deskgate-supervisor")};
+  platform::SupervisedShell shell_;
   tools::commands::Background background_;
 };
 

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::uintmax_t kMostBytes = 1'000'000;
 constexpr std::int64_t kMostSeconds = 86'400;
+constexpr std::size_t kMostServerName = 32;
 
 // One key of the file, with its value.
 class Entry {
@@ -28,7 +29,9 @@ class Entry {
 
   std::string text() const {
     expect(node_.is_string(), "a text in quotes");
-    return node_.as_string()->get();
+    std::string text = node_.as_string()->get();
+    expect(text.find('\0') == std::string::npos, "a text with no NUL in it");
+    return text;
   }
 
   Duration seconds() const {
@@ -43,7 +46,7 @@ class Entry {
     std::vector<std::string> items;
     for (const toml::node& item : *node_.as_array()) {
       Entry(name_, item).expect(item.is_string(), kList);
-      items.push_back(item.as_string()->get());
+      items.push_back(Entry(name_, item).text());
     }
     return items;
   }
@@ -103,11 +106,14 @@ std::set<std::string> read_apps(const Entry& entry) {
   return apps;
 }
 
+bool is_rooted(std::string_view path) {
+  return path.starts_with('/') || path.starts_with("~/") || path == "~";
+}
+
 std::set<std::string> read_folders(const Entry& entry) {
   std::set<std::string> folders;
   for (const std::string& folder : entry.texts()) {
-    entry.expect(folder.starts_with('/') || folder.starts_with("~/") || folder == "~",
-                 "a list of paths that start with / or ~/");
+    entry.expect(is_rooted(folder), "a list of paths that start with / or ~/");
     folders.insert(folder);
   }
   return folders;
@@ -122,12 +128,36 @@ std::string read_server(std::string_view name, const Entry& server) {
     };
   };
   const auto url = [&](const Entry& entry) {
-    entry.expect(url_in(entry.text()).has_value(), "an http:// or https:// address");
-    definition["url"] = entry.text();
+    const std::optional<Url> address = url_in(entry.text());
+    entry.expect(address.has_value(), "an http:// or https:// address");
+    definition["url"] = address->text();
   };
-  server.read({{"command", list("command")}, {"url", url}, {"saved_keys", list("saved_keys")}});
+  const auto cwd = [&](const Entry& entry) {
+    entry.expect(is_rooted(entry.text()), "a path that starts with / or ~/");
+    definition["cwd"] = entry.text();
+  };
+  const auto env = [&](const Entry& table) {
+    table.each([&](std::string_view variable, const Entry& entry) {
+      entry.expect(is_word(variable, "_") && variable.front() > '9', "named like LOG_LEVEL");
+      definition.emplace("env", json::object()).first->value().get_object()[variable] = entry.text();
+    });
+  };
+  server.read(
+      {{"command", list("command")},
+       {"url", url},
+       {"saved_keys", list("saved_keys")},
+       {"cwd", cwd},
+       {"env", env},
+       {"timeout_sec", [&](const Entry& entry) { definition["timeout_sec"] = entry.seconds() / 1s; }}});
   server.expect(definition.contains("command") != definition.contains("url"), "given a `command` or a `url`");
-  server.expect(is_word(name, "_-"), "named with letters, digits, dashes and underscores");
+  server.expect(
+      definition.contains("command") || (!definition.contains("cwd") && !definition.contains("env")),
+      "given `cwd` and `env` only with a `command`");
+  // Two underscores end the server's part of a tool's name.
+  server.expect(is_word(name, "_-") && name.size() <= kMostServerName &&
+                    name.find("__") == std::string::npos && !name.ends_with('_'),
+                fmt::format("named with up to {} letters, digits, dashes and single inner underscores",
+                            kMostServerName));
   return fmt::format("{} {}", name, to_text(definition));
 }
 

@@ -67,6 +67,13 @@ TEST_F(ConfigFile, NamesTheLineAndTheCause) {
       {"files.deny_apps = []", "there is no key `files.deny_apps`"},
       {"files.folders = ['Documents']", "paths that start with"},
       {"[servers.x]", "a `command` or a `url`"},
+      {"servers.a__b.url = 'http://a'", "single inner underscores"},
+      {"servers.a_.url = 'http://a'", "single inner underscores"},
+      {"servers.x.command = 'node a.js'", "`servers.x.command` must be a list"},
+      {R"(servers.x.command = ["a\u0000b"])", "no NUL"},
+      {"servers.x.cwd = 'here'", "a path that starts with"},
+      {"servers.x.env.'A B' = ''", "named like LOG_LEVEL"},
+      {"servers.x = {url = 'http://a', cwd = '/'}", "only with a `command`"},
       {"servers.x.url = 'ftp://a'", "`servers.x.url` must be an http"}};
   for (const auto& wrong : cases) {
     EXPECT_THAT(fakes::failure_of([&] { read("# Mine\n\n" + wrong.first + "\n"); }),

@@ -72,8 +72,8 @@ void serve(const Options& options) {
   if (!ui.has_display() && !options.terminal) {
     say("There is no display, so whatever needs a card is refused. `deskgate serve --terminal` asks here.");
   }
-  if (!core.config.reach.folders.empty() || !core.config.reach.servers.empty()) {
-    say("No tool of this version uses the config file's [files] or [servers].");
+  if (!core.config.reach.folders.empty()) {
+    say("No tool of this version uses the config file's [files].");
   }
   const std::jthread config_card([&](const std::stop_token& stop) { ask_about_config(core, stop); });
   ui.run(shutdown.requested());

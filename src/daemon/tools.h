@@ -6,6 +6,7 @@
 #include "daemon/core.h"
 #include "daemon/keys.h"
 #include "daemon/rules.h"
+#include "daemon/servers.h"
 
 namespace deskgate::daemon {
 
@@ -16,6 +17,7 @@ struct Tools {
   CommandTools commands{core};
   KeyTools keys{core};
   RuleTools rules{core};
+  ServerTools servers{core};
 };
 
 }  // namespace deskgate::daemon

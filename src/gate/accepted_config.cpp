@@ -1,7 +1,23 @@
 #include "gate/accepted_config.h"
 
+#include "gate/server_definition.h"
+
 namespace deskgate::gate {
 namespace {
+
+void describe_server(const ServerDefinition& server, std::vector<Notice::Detail>& details) {
+  const bool remote = !server.url.empty();
+  std::string text =
+      fmt::format("{} the server {}: {}", remote ? "Connect to" : "Start", server.name, server.shown);
+  if (server.cwd != "~") text += fmt::format(", in the folder {}", to_text(json::string(server.cwd)));
+  for (const auto& [name, value] : server.env)
+    text += fmt::format(", with {}={}", name, to_text(json::string(value)));
+  details.push_back({text, remote ? "It gets the arguments of the calls that you allow."
+                                  : "It runs as you, and can do whatever you can."});
+  for (const std::string& key : server.saved_keys) {
+    details.push_back({fmt::format("Give the key {} to {}", key, server.name), "It can keep the key."});
+  }
+}
 
 Notice what_loosens(const Reach& before, const Reach& after) {
   Notice notice{.title = "Use a looser config file",
@@ -15,7 +31,9 @@ Notice what_loosens(const Reach& before, const Reach& after) {
   };
   list(before.deny_apps, after.deny_apps, "No longer deny", "Agents can ask to use this app.");
   list(after.folders, before.folders, "Add the folder", "Callers that have Files can search it.");
-  list(after.servers, before.servers, "Add the server", "It runs as you.");
+  for (const std::string& server : after.servers) {
+    if (!before.servers.contains(server)) describe_server(ServerDefinition::parse(server), notice.details);
+  }
   return notice;
 }
 

@@ -38,7 +38,8 @@ struct Reviewer {
   }
 
   Review operator()(const change::SetRule& change) const {
-    const Kind kind = toolbox.find(change.tool).spec.kind;
+    const api::Spec spec = spec_for(change);
+    const Kind kind = rulebook.kind_of(change.tool, spec.kind);
     if (change.rule && !can_have_rule(kind, *change.rule)) {
       fail(Code::invalid_params, "`{}` cannot have the rule allow: it asks every time.", change.tool);
     }
@@ -65,6 +66,7 @@ struct Reviewer {
         .facts = {{"For", whom}, {"Rule now", std::string(name_of(before))}},
         .note = std::string(kind == Kind::key && after == Rule::allow ? "Each key's own setting will decide."
                                                                       : meaning_of(after))};
+    if (!spec.server.empty()) notice.facts.push_back({"Definition", spec.fingerprint.substr(0, 16)});
     if (kind == Kind::app && after == Rule::allow) {
       notice.warnings.emplace_back("This holds for every app, also those that you never allowed.");
     }
@@ -118,6 +120,27 @@ struct Reviewer {
     return {{.title = (change.given ? "Give Files to " : "Take Files from ") + who.name},
             change.given && rulebook.grant(who.id, kFilesSubject) != Grant::always,
             [&book = rulebook, who, grant] { book.remember(who.id, kFilesSubject, grant); }};
+  }
+
+  Review operator()(const change::MarkCommand& change) const {
+    const bool marked = rulebook.runs_commands(change.tool);
+    if (!marked && toolbox.find(change.tool)->spec.kind != Kind::tool) {
+      fail(Code::invalid_params, "`{}` is one of deskgate's own tools. Only another server's can be marked.",
+           change.tool);
+    }
+    return {{.title = fmt::format("{} {} as a tool that runs commands",
+                                  change.marked ? "Mark" : "No longer mark", change.tool),
+             .note = "Without the mark, This session and Always hold for it again."},
+            marked && !change.marked,
+            [&book = rulebook, change] { book.set_runs_commands(change.tool, change.marked); }};
+  }
+
+  // A rule can be forgotten after its tool has gone with its server.
+  api::Spec spec_for(const change::SetRule& change) const try {
+    return toolbox.find(change.tool)->spec;
+  } catch (const Failure&) {
+    if (change.rule || std::ranges::count(rulebook.rules(), change.tool, &ToolRule::tool) == 0) throw;
+    return {.kind = Kind::tool};
   }
 
   template <class Value>

@@ -50,13 +50,19 @@ struct GiveFiles {
   CallerId caller = Caller::kUnidentified;
   bool given = true;
 };
+// Whether another server's tool counts as a command.
+struct MarkCommand {
+  std::string tool;
+  bool marked = true;
+};
 
 }  // namespace change
 
 inline const Subject kFilesSubject{.id = "files", .name = "Files"};
 
-using Change = std::variant<change::Pause, change::Enable, change::Files, change::SetLevel, change::SetRule,
-                            change::Forget, change::TrustToAsk, change::SetKey, change::GiveFiles>;
+using Change =
+    std::variant<change::Pause, change::Enable, change::Files, change::SetLevel, change::SetRule,
+                 change::Forget, change::TrustToAsk, change::SetKey, change::GiveFiles, change::MarkCommand>;
 
 // A change, weighed against the rules as they are now.
 struct Review {

@@ -18,8 +18,8 @@ std::string brief(std::string_view text) {
 }  // namespace
 
 Controls::Controls(const Parts& parts) : parts_(parts) {
-  for (Signal* source :
-       {&parts.gate.activity().changes(), &parts.approvals.changes(), &parts.sessions.changes()}) {
+  for (Signal* source : {&parts.gate.activity().changes(), &parts.approvals.changes(),
+                         &parts.sessions.changes(), &parts.toolbox.changes()}) {
     sources_.push_back(source->listen([this] { changes_.notify(); }));
   }
 }
@@ -47,6 +47,12 @@ Overview Controls::overview() const {
   if (!parts_.approvals.clear()) overview.state = State::waiting;
   if (overview.settings.paused || !overview.settings.enabled) overview.state = State::paused;
   return overview;
+}
+
+std::vector<api::Spec> Controls::tools() const {
+  std::vector<api::Spec> specs = parts_.toolbox.specs();
+  for (api::Spec& spec : specs) spec.kind = parts_.rulebook.kind_of(spec.name, spec.kind);
+  return specs;
 }
 
 bool Controls::loosens(const Change& change) const {

@@ -60,7 +60,9 @@ class Controls {
   Overview overview() const;
   // Texts in these lists are as they came: show them through `visible`.
   Settings settings() const { return parts_.rulebook.settings(); }
-  std::vector<api::Spec> tools() const { return parts_.toolbox.specs(); }
+  // One that is marked as running commands has that kind.
+  std::vector<api::Spec> tools() const;
+  std::vector<ServerStatus> servers() const { return parts_.toolbox.servers(); }
   std::vector<ToolRule> rules() const { return parts_.rulebook.rules(); }
   std::vector<Remembered> remembered() const { return parts_.rulebook.remembered(); }
   std::vector<Standing> callers() const { return parts_.rulebook.callers(); }

@@ -260,9 +260,31 @@ TEST_F(Managing, RefusesAKeyThatCouldNotBeUsedSafely) {
   EXPECT_TRUE(vault.values.empty());
 }
 
+TEST_F(Managing, AFloodOfRefusalsIsCountedNotWritten) {
+  const std::size_t before = log.lines().size();
+  const auto counted = [&] { return log.lines().back().at("details").at("requests"); };
+  const Refusals::Refusal stranger{"", "a door", {Code::unauthorized, "No token."}};
+  {
+    Refusals refusals(clock, log);
+    for (int count = 0; count < Refusals::kBurst + 1000; ++count) refusals.note(stranger);
+    EXPECT_EQ(log.lines().size() - before, Refusals::kBurst);
+    refusals.note({"", "another door", stranger.why});
+    EXPECT_EQ(counted(), 1);
+    clock.advance(Refusals::kInterval);
+    refusals.note(stranger);
+    EXPECT_EQ(counted(), 1001);
+    clock.advance(Refusals::kInterval);
+    log.room = 0;
+    refusals.note(stranger), refusals.note(stranger);
+    log.room = 1;
+  }
+  EXPECT_EQ(counted(), 2);
+}
+
 TEST_F(Managing, AConfigTightensAtOnceAndLoosensOnAccept) {
   state.reach.save({.deny_apps = {"bank"}, .folders = {"~/a", "~/b"}, .servers = {"old"}});
-  const Reach wanted{.deny_apps = {"mail"}, .folders = {"~/a", "~/c"}, .servers = {"new"}};
+  const Reach wanted{
+      .deny_apps = {"mail"}, .folders = {"~/a", "~/c"}, .servers = {R"(new {"url":"http://a"})"}};
   const Reach tighter{.deny_apps = {"bank", "mail"}, .folders = {"~/a"}};
   AcceptedConfig config(wanted, state.reach);
   EXPECT_EQ(outcome_of(config.seek_consent(gate, {.session = session})), "denied");
@@ -271,7 +293,7 @@ TEST_F(Managing, AConfigTightensAtOnceAndLoosensOnAccept) {
   std::string listed;
   const Card card = user.cards().at(0);
   for (const auto& detail : card.notice.details) listed += detail.text + ". ";
-  EXPECT_EQ(listed, "No longer deny bank. Add the folder ~/c. Add the server new. ");
+  EXPECT_EQ(listed, "No longer deny bank. Add the folder ~/c. Connect to the server new: http://a. ");
 
   Reach told;
   const auto listening = config.changes().listen([&] { told = config.in_force(); });

@@ -36,9 +36,11 @@ Failure with_effect_in_words(const Failure& failure) {
 }  // namespace
 
 api::Reply Gate::call(const Call& call) {
+  // A server may withdraw the tool while the call lasts.
+  std::shared_ptr<const Tool> tool;
   return conduct(call, [&]() -> const Tool& {
     if (const std::optional<Failure> refusal = refusal_by(rulebook_.settings())) throw Failure(*refusal);
-    return toolbox_.find(call.tool);
+    return *(tool = toolbox_.find(call.tool));
   });
 }
 
@@ -181,7 +183,7 @@ Facts Gate::facts_of(const Passage& passage, const Plan& plan) const {
   if (grant != Grant::always_denied && passage.session.granted(*plan.subject, clock_.now())) {
     grant = Grant::session;
   }
-  return {.kind = *plan.kind,
+  return {.kind = rulebook_.kind_of(passage.call.tool, *plan.kind),
           .level = rulebook_.settings().level,
           .rule = rulebook_.rule(caller, passage.call.tool),
           .key_setting = plan.key_setting ? plan.key_setting() : Rule::ask,
@@ -217,7 +219,7 @@ std::optional<Answer> Gate::ask(Passage& passage, const Plan& plan, const Verdic
     }
   }
   return approvals_.ask(std::move(request), stop, [&] {
-    if (call.progress) call.progress("Waiting for the user to answer the approval card");
+    if (call.progress) call.progress("Waiting for the user to answer the approval card", {});
     return decide(facts_of(passage, plan)) == verdict;
   });
 }

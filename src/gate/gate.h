@@ -10,6 +10,7 @@
 #include "gate/approvals.h"
 #include "gate/client_prompt.h"
 #include "gate/ports.h"
+#include "gate/refusals.h"
 #include "gate/rulebook.h"
 #include "gate/toolbox.h"
 
@@ -44,7 +45,8 @@ class Gate {
         approvals_(approvals),
         rulebook_(rulebook),
         log_(log),
-        patience_(patience) {}
+        patience_(patience),
+        refusals_(clock, log) {}
 
   // Blocks for as long as the user and the tool take. Every call gets one reply and its audit record.
   api::Reply call(const Call& call);
@@ -57,6 +59,7 @@ class Gate {
   void reconsider();
 
   Activity& activity() { return activity_; }
+  Refusals& refusals() { return refusals_; }
 
  private:
   struct Passage;
@@ -77,6 +80,7 @@ class Gate {
   Rulebook& rulebook_;
   AuditLog& log_;
   const Patience patience_;
+  Refusals refusals_;
   Activity activity_;
   Signal rules_changed_;
 };

@@ -94,7 +94,7 @@ TEST_F(Pipeline, ACancelWithdrawsTheCardAndALateClickDoesNothing) {
   std::stop_source cancel;
   std::atomic<int> reports = 0;
   auto first =
-      start_waiting({.tool = "app", .cancel = cancel.get_token(), .progress = [&](auto) { ++reports; }});
+      start_waiting({.tool = "app", .cancel = cancel.get_token(), .progress = [&](auto...) { ++reports; }});
   const CardId withdrawn = user.card()->id;
   cancel.request_stop();
   EXPECT_EQ(outcome_of(first.get()), "stopped");
@@ -212,7 +212,8 @@ TEST_F(Pipeline, APermitHoldsInputWhileACardIsUp) {
     permit.sleep(0s);
     EXPECT_FALSE(permit.card_is_up() || permit.interruption());
   };
-  auto held = start({.tool = "read", .progress = [&](auto text) { reported = text, click(Answer::deny); }});
+  auto held =
+      start({.tool = "read", .progress = [&](auto text, auto) { reported = text, click(Answer::deny); }});
   EXPECT_EQ(outcome_of(held.get()), "ok");
   EXPECT_EQ(outcome_of(asking.get()), "denied");
   EXPECT_EQ(reported, "held");

@@ -45,6 +45,12 @@ void check_env(std::string_view env) {
 
 }  // namespace
 
+std::pair<std::string, std::string> SavedKey::header_with(std::string_view value) const {
+  const std::size_t colon = header.find(':');
+  std::string text(trim(std::string_view(header).substr(colon + 1)));
+  return {header.substr(0, colon), text.replace(text.find(kPlaceholder), kPlaceholder.size(), value)};
+}
+
 SavedKey Keys::find(std::string_view name) const {
   if (std::optional<SavedKey> key = named(name)) return std::move(*key);
   fail(Code::not_found, "There is no saved key `{}`. The user adds one with `deskgate keys add`.",

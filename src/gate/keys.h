@@ -23,6 +23,9 @@ struct SavedKey {
   Rule setting = Rule::ask;
   // Names the value in the vault. Each value has its own, so none is ever paired with another's origin.
   std::string secret_id;
+
+  // The header's name, and its text with this value in it.
+  std::pair<std::string, std::string> header_with(std::string_view value) const;
 };
 
 // All but the values.

@@ -9,8 +9,8 @@ void Permit::sleep(Duration duration) const {
   check();
 }
 
-void Permit::progress(std::string_view message) const {
-  if (progress_) progress_(message);
+void Permit::progress(std::string_view message, Amount amount) const {
+  if (progress_) progress_(message, amount);
 }
 
 void Permit::wait_for_cards() const {

@@ -12,7 +12,13 @@
 
 namespace deskgate::gate {
 
-using Progress = std::function<void(std::string_view message)>;
+// How far a call has come, for a tool that can tell.
+struct Amount {
+  std::optional<double> done;
+  std::optional<double> total;
+};
+
+using Progress = std::function<void(std::string_view message, Amount amount)>;
 
 // What a tool has while it plans. Planning changes nothing.
 struct Inquiry {
@@ -35,7 +41,7 @@ class Permit {
   std::optional<Failure> interruption() const { return interrupt_.reason(); }
   // Waits, but throws as soon as `check` would.
   void sleep(Duration duration) const;
-  void progress(std::string_view message) const;
+  void progress(std::string_view message, Amount amount = {}) const;
 
   // Key and pointer input must wait while any card is up.
   bool card_is_up() const { return !approvals_.clear(); }

@@ -70,7 +70,7 @@ class Scenario : fakes::Probes {
                            .arguments = {{"target", target}, {"text", std::to_string(attempts_.size() - 1)}},
                            .session = attempt.session,
                            .cancel = attempt.cancel.get_token(),
-                           .progress = [&](auto) { attempt.waits_at = step_.load(); }});
+                           .progress = [&](auto...) { attempt.waits_at = step_.load(); }});
   }
 
   void answer() {

@@ -63,6 +63,15 @@ class Rulebook {
   virtual void set_rule(std::optional<CallerId> caller, std::string_view tool, std::optional<Rule> rule) = 0;
   virtual std::vector<ToolRule> rules() = 0;
 
+  // Another server's tool has this definition now. If it had another, its `allow` rules are dropped.
+  virtual void define(std::string_view tool, std::string_view fingerprint) = 0;
+  // Whether the user has marked such a tool as one that runs commands. The mark outlasts any definition.
+  virtual bool runs_commands(std::string_view tool) = 0;
+  virtual void set_runs_commands(std::string_view tool, bool runs) = 0;
+  Kind kind_of(std::string_view tool, Kind own) {
+    return own == Kind::tool && runs_commands(tool) ? Kind::command : own;
+  }
+
   // None, always or always_denied. Remembering none forgets.
   virtual Grant grant(CallerId caller, const Subject& subject) = 0;
   virtual void remember(CallerId caller, const Subject& subject, Grant grant) = 0;

@@ -103,7 +103,8 @@ class Calling : public Locating {
     return std::jthread([listener = Socket::listen(daemon.socket()), reply = std::move(reply)] {
       listener.wait(30s);
       Wire wire{Socket(Descriptor(::accept(listener.fd(), nullptr, nullptr)))};
-      wire.read_request(30s, [](const Request& /*head*/) { return std::nullopt; });
+      wire.read_request(
+          30s, [](const Request& /*head*/) { return std::nullopt; }, [](const Response& /*refusal*/) {});
       wire.socket().write(reply, "", 30s);
     });
   }

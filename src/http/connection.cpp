@@ -16,8 +16,11 @@ void Connection::serve(Routes& routes) {
     busy_ = !refusal;
     return refusal;
   };
+  const Wire::Refusing refusing = [&](const Response& refusal) {
+    routes.note_refusal(door_, failure_of(refusal));
+  };
   try {
-    for (Duration idle = Wire::kHeadPatience; const auto request = wire_.read_request(idle, screen);
+    for (Duration idle = Wire::kHeadPatience; const auto request = wire_.read_request(idle, screen, refusing);
          idle = kIdleLimit) {
       routes.handle(*request, visit);
       busy_ = false;

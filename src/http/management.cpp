@@ -189,6 +189,31 @@ class Manager {
     return done("Remove the key " + name);
   }
 
+  json::value list_servers() const {
+    read({});
+    return list(controls_.servers(), [](const gate::ServerStatus& server) -> json::object {
+      return {{"name", server.name},       {"state", name_of(server.state)}, {"tools", server.tools},
+              {"address", server.address}, {"problem", server.problem},      {"log", server.log}};
+    });
+  }
+
+  json::value list_server_tools() const {
+    read({});
+    std::vector<api::Spec> tools = controls_.tools();
+    std::erase_if(tools, [](const api::Spec& tool) { return tool.server.empty(); });
+    return list(tools, [](const api::Spec& tool) -> json::object {
+      return {
+          {"tool", tool.name}, {"server", tool.server}, {"kind", name_of(tool.kind)}, {"title", tool.title}};
+    });
+  }
+
+  template <bool kMarked>
+  json::value mark_command() const {
+    std::string tool;
+    read({required("tool", tool)});
+    return request(change::MarkCommand{tool, kMarked});
+  }
+
   json::value open_panel() const {
     read({});
     services_.open_panel();
@@ -271,6 +296,10 @@ json::value manage(const Services& services, std::string_view verb, const json::
       {"keys/add", &Manager::add_key},
       {"keys/set", &Manager::set_key},
       {"keys/remove", &Manager::remove_key},
+      {"servers/list", &Manager::list_servers},
+      {"servers/tools", &Manager::list_server_tools},
+      {"servers/mark", &Manager::mark_command<true>},
+      {"servers/unmark", &Manager::mark_command<false>},
       {"panel", &Manager::open_panel},
   };
   const auto route = kRoutes.find(verb);

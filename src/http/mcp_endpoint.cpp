@@ -1,12 +1,13 @@
 #include "http/mcp_endpoint.h"
 
 #include "base/bytes.h"
+#include "mcp/changes.h"
+#include "mcp/events.h"
+#include "mcp/headers.h"
 #include "mcp/versions.h"
 
 namespace deskgate::http {
 namespace {
-
-constexpr std::string_view kSessionHeader = "mcp-session-id";
 
 // The modern era repeats parts of the body in headers, and the two must agree.
 void check_headers(const Headers& headers, const mcp::Message& message) {
@@ -29,7 +30,13 @@ void check_headers(const Headers& headers, const mcp::Message& message) {
   if (message.method != "tools/call") return;
   const std::string_view tool = mcp::text_of(mcp::member(message.params, "name"));
   const std::string_view name = headers.get("mcp-name");
-  if (name != tool && name != "=?base64?" + base64(tool) + "?=") throw mismatch("Mcp-Name");
+  if (name != tool && name != mcp::header_in_base64(tool)) throw mismatch("Mcp-Name");
+}
+
+Response event_stream() {
+  return {.headers = {{"content-type", "text/event-stream"},
+                      {"cache-control", "no-store"},
+                      {"x-accel-buffering", "no"}}};
 }
 
 // One JSON object if the answer is all that there is to say, else a stream of events.
@@ -38,12 +45,8 @@ void answer(mcp::Conversation& conversation, mcp::Turn turn, const mcp::Service&
   const bool modern = mcp::is_modern(turn.request);
   bool streaming = false;
   const mcp::Send send = [&](std::string_view message) {
-    if (!std::exchange(streaming, true)) {
-      visit.channel.begin_stream({.headers = {{"content-type", "text/event-stream"},
-                                              {"cache-control", "no-store"},
-                                              {"x-accel-buffering", "no"}}});
-    }
-    if (!message.empty()) visit.channel.stream(fmt::format("event: message\ndata: {}\n\n", message));
+    if (!std::exchange(streaming, true)) visit.channel.begin_stream(event_stream());
+    visit.channel.stream(mcp::event_of(message));
   };
   mcp::Answer last = conversation.answer(std::move(turn), service, send, visit.gone);
   if (streaming || last.text.empty()) {
@@ -76,12 +79,27 @@ void McpEndpoint::post(const Request& request, const Visit& visit, gate::CallerI
   if (!turn) return visit.channel.respond({.status = 202});
   answer(*entry.conversation, std::move(*turn), service, visit, more_headers);
 } catch (const mcp::Error& error) {
+  service.refused(error);
   visit.channel.respond(json_response(mcp::response(error), 400));
 }
 
-Response McpEndpoint::remove(const Request& request, gate::CallerId caller) {
+void McpEndpoint::get(const Request& request, const Visit& visit, gate::CallerId caller, Signal& changes) {
   const Entry entry = find(caller, request.headers.get(kSessionHeader));
+  std::stop_source over;
+  const auto end = [&] { over.request_stop(); };
+  const std::stop_callback on_gone(visit.gone, end);
+  const std::stop_callback on_removed(entry.removed.get_token(), end);
+  visit.channel.begin_stream(event_stream());
+  mcp::announce(
+      changes, "", mcp::tools_changed({}),
+      [&](std::string_view message) { visit.channel.stream(mcp::event_of(message)); }, over.get_token());
+  visit.channel.stream("");
+}
+
+Response McpEndpoint::remove(const Request& request, gate::CallerId caller) {
+  Entry entry = find(caller, request.headers.get(kSessionHeader));
   entry.conversation->cancel_all();
+  entry.removed.request_stop();
   const std::scoped_lock lock(mutex_);
   entries_[caller].remove_if([&](const Entry& other) { return other.id == entry.id; });
   return {};

@@ -23,10 +23,6 @@ struct Routes::Exchange {
     response.headers["allow"] = allowed;
     respond(response);
   }
-
-  json::value arguments() const {
-    return trim(request.body).empty() ? json::object() : parse_json(request.body);
-  }
 };
 
 std::optional<Response> Routes::screen(const Request& head, Door door) const {
@@ -38,10 +34,25 @@ std::optional<Response> Routes::screen(const Request& head, Door door) const {
 void Routes::handle(const Request& request, Visit& visit) try {
   // Once more, for the token may have been revoked while the body came in.
   const auto admitted = admit(request, visit.door, services_.tokens);
-  if (const auto* refusal = std::get_if<Response>(&admitted)) return visit.channel.respond(*refusal);
+  if (const auto* refusal = std::get_if<Response>(&admitted)) {
+    note_refusal(visit.door, failure_of(*refusal));
+    return visit.channel.respond(*refusal);
+  }
   route({.request = request, .visit = visit, .caller = std::get<gate::Caller>(admitted)});
 } catch (const Failure& failure) {
   visit.channel.respond(error_response(failure));
+}
+
+void Routes::note_refusal(Door door, const Failure& why, const std::string& caller) const {
+  constexpr std::array kNames{"api.sock", "the container socket", "the loopback port"};
+  services_.gate.refusals().note({caller, kNames.at(static_cast<std::size_t>(door)), why});
+}
+
+json::value Routes::arguments_of(const Exchange& exchange) const try {
+  return trim(exchange.request.body).empty() ? json::object() : parse_json(exchange.request.body);
+} catch (const Failure& failure) {
+  note_refusal(exchange.visit.door, failure, exchange.caller.name);
+  throw;
 }
 
 void Routes::leave(Visit& visit) const {
@@ -63,15 +74,16 @@ void Routes::route(const Exchange& exchange) {
 
   if (path == "/v1/status") return exchange.respond(status(exchange.caller));
   if (path == "/v1/tools")
-    return exchange.respond(json_response(to_text(mcp::tool_list(services_.toolbox.specs()))));
+    return exchange.respond(json_response(to_text(mcp::tool_list(services_.toolbox.settled_specs()))));
   if (path.starts_with(kTool)) return exchange.respond(call_tool(exchange, path.substr(kTool.size())));
 
   if (exchange.visit.door != Door::own || exchange.caller.id != gate::Caller::kLocal) {
-    return exchange.respond(error_response(
-        {Code::unauthorized, "Only the local token, on api.sock, can manage the daemon."}, 403));
+    const Failure why(Code::unauthorized, "Only the local token, on api.sock, can manage the daemon.");
+    note_refusal(exchange.visit.door, why, exchange.caller.name);
+    return exchange.respond(error_response(why, 403));
   }
   exchange.respond(json_response(
-      to_text(manage(services_, path.substr(kManage.size()), exchange.arguments(), exchange.visit))));
+      to_text(manage(services_, path.substr(kManage.size()), arguments_of(exchange), exchange.visit))));
 }
 
 void Routes::route_mcp(const Exchange& exchange) {
@@ -81,6 +93,9 @@ void Routes::route_mcp(const Exchange& exchange) {
   }
   if (request.method == "DELETE") return exchange.respond(mcp_.remove(request, exchange.caller.id));
   if (request.method == "GET" && request.headers.get("upgrade") == kStreamProtocol) return upgrade(exchange);
+  if (request.method == "GET" && request.headers.contains(kSessionHeader)) {
+    return mcp_.get(request, exchange.visit, exchange.caller.id, services_.toolbox.list_changes());
+  }
   exchange.refuse_method("POST, DELETE");
 }
 
@@ -95,7 +110,7 @@ Response Routes::status(const gate::Caller& caller) const {
 }
 
 Response Routes::call_tool(const Exchange& exchange, std::string_view tool) const {
-  json::value arguments = exchange.arguments();
+  json::value arguments = arguments_of(exchange);
   api::Reply reply =
       service(exchange, session_of(exchange))
           .call(
@@ -124,7 +139,7 @@ std::shared_ptr<gate::Session> Routes::session_of(const Exchange& exchange) cons
 }
 
 mcp::Service Routes::service(const Exchange& exchange, const std::shared_ptr<gate::Session>& session) const {
-  return {.list = [this] { return services_.toolbox.specs(); },
+  return {.list = [this] { return services_.toolbox.settled_specs(); },
           .call =
               [this, session, &visit = exchange.visit](gate::Call call) {
                 call.session = session;
@@ -132,7 +147,12 @@ mcp::Service Routes::service(const Exchange& exchange, const std::shared_ptr<gat
                 return services_.gate.call(call);
               },
           .clock = &services_.clock,
-          .deferrals = &session->keep<mcp::Deferrals>()};
+          .deferrals = &session->keep<mcp::Deferrals>(),
+          .changes = &services_.toolbox.list_changes(),
+          .refused =
+              [this, &exchange](const mcp::Error& error) {
+                note_refusal(exchange.visit.door, {Code::invalid_params, error.what()}, exchange.caller.name);
+              }};
 }
 
 }  // namespace deskgate::http

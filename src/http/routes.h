@@ -18,6 +18,8 @@ class Routes {
   std::optional<Response> screen(const Request& head, Door door) const;
   // Answers through the visit's channel, and blocks for as long as the call takes.
   void handle(const Request& request, Visit& visit);
+  // For the audit log: a request was turned away before the gate.
+  void note_refusal(Door door, const Failure& why, const std::string& caller = "") const;
   // The connection has ended.
   void leave(Visit& visit) const;
 
@@ -26,6 +28,7 @@ class Routes {
 
   void route(const Exchange& exchange);
   void route_mcp(const Exchange& exchange);
+  json::value arguments_of(const Exchange& exchange) const;
   Response status(const gate::Caller& caller) const;
   Response call_tool(const Exchange& exchange, std::string_view tool) const;
   void upgrade(const Exchange& exchange) const;

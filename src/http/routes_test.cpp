@@ -16,7 +16,10 @@ using testing::StartsWith;
 struct Recorder : Channel {
   void respond(const Response& given) override { response = given; }
   void begin_stream(const Response& head) override { response = head; }
-  void stream(std::string_view part) override { response.body += part.empty() ? "END" : part; }
+  void stream(std::string_view part) override {
+    response.body += part.empty() ? "END" : part;
+    if (streamed) streamed(part);
+  }
   std::string_view read_bytes() override {
     if (input.empty()) fakes::eventually([&] { return answered.load(); });
     return std::exchange(input, "");
@@ -27,6 +30,7 @@ struct Recorder : Channel {
   }
 
   Response response;
+  std::function<void(std::string_view part)> streamed;
   std::string_view input;
   std::atomic<bool> answered = false;
 };
@@ -42,6 +46,7 @@ class Routing : public testing::Test {
     std::erase_if(request.headers, [](const auto& header) { return header.second == "-"; });
     Recorder recorder;
     recorder.input = input;
+    recorder.streamed = streamed;
     Visit visit{.channel = recorder, .door = door, .process = "shell", .gone = gone.get_token()};
     const std::optional<Response> refusal = routes.screen(request, door);
     routes.handle(request, visit);
@@ -65,11 +70,51 @@ class Routing : public testing::Test {
   fakes::World world;
   const std::string named = bearer(world.controls.issue_token("agent"));
   int panels = 0;
+  std::function<void(std::string_view part)> streamed;
   std::stop_source gone;
   Routes routes{{world.clock, world.gate, world.toolbox, world.sessions, world.state.tokens, world.controls,
                  [this] { ++panels; }},
                 "http://here"};
 };
+
+TEST_F(Routing, LogsWhatIsRefusedBeforeTheGate) {
+  const auto last = [&] {
+    const json::object line = world.log.lines().back();
+    return to_readable({line.at("caller"), line.at("target"), line.at("outcome")});
+  };
+  send({"GET", "/v1/status", {{"authorization", "Bearer wrong"}}}, Door::container);
+  EXPECT_EQ(last(), R"(["Unknown", "the container socket", "unauthorized"])");
+  send({"GET", "/v1/status", {{"host", "evil.test"}}}, Door::loopback);
+  EXPECT_EQ(last(), R"(["Unknown", "the loopback port", "blocked"])");
+  send({"POST", "/v1/manage/pause", {{"authorization", named}}});
+  EXPECT_EQ(last(), R"(["agent", "api.sock", "unauthorized"])");
+  for (const char* route : {"/mcp", "/v1/tools/say"}) {
+    const std::size_t before = world.log.lines().size();
+    send({"POST", route, {}, "{"});
+    EXPECT_EQ(std::pair(last(), world.log.lines().size()),
+              std::pair(std::string(R"(["local", "api.sock", "invalid_params"])"), before + 1));
+  }
+}
+
+TEST_F(Routing, TellsALegacyClientOfChangesUntilItsSessionEnds) {
+  const Headers session{
+      {"mcp-session-id", std::string(mcp(mcp::request("initialize", {}, 1)).headers.get("mcp-session-id"))}};
+  streamed = [&](std::string_view part) {
+    if (part.starts_with(':')) world.toolbox.list_changes().notify();
+    if (part.starts_with("event")) send({"DELETE", "/mcp", session});
+  };
+  EXPECT_THAT(send({"GET", "/mcp", session}).body, testing::EndsWith("list_changed\",\"params\":{}}\n\nEND"));
+}
+
+TEST_F(Routing, ListsServersAndMarksTheirTools) {
+  world.toolbox.shelve({.name = "s", .state = gate::ServerState::running},
+                       {{{.name = "s__sh", .kind = gate::Kind::tool, .server = "s"}}});
+  EXPECT_THAT(manage("servers/list"), StartsWith(R"([{"name":"s","state":"running","tools":1,)"));
+  EXPECT_THAT(manage("servers/mark", R"({"tool": "say"})"), HasSubstr("deskgate's own tools"));
+  EXPECT_THAT(manage("servers/mark", R"({"tool": "s__sh"})"), HasSubstr("done"));
+  EXPECT_THAT(manage("servers/unmark", R"({"tool": "s__sh"})"), StartsWith("denied"));
+  EXPECT_EQ(manage("servers/tools"), R"([{"tool":"s__sh","server":"s","kind":"command","title":""}])");
+}
 
 TEST_F(Routing, LetsInByDoorTokenHostAndOrigin) {
   const std::vector<std::tuple<Door, Headers, unsigned>> cases{
@@ -193,7 +238,7 @@ TEST_F(Routing, ALegacyConversationIsItsCallersOwnUntilItEnds) {
     auto waiting = std::async([&] { return mcp(mcp::request("tools/call", {{"name", "snap"}}, 2), ours); });
     world.user.wait_for_card();
     EXPECT_EQ(send(ending).status, ending.method == "POST" ? 202 : 200);
-    EXPECT_EQ(waiting.get().body, "END");
+    EXPECT_EQ(waiting.get().body, ":\n\nEND");
   }
   EXPECT_EQ(mcp(snap, ours).status, 404);
 

@@ -96,28 +96,23 @@ const Socket& Wire::socket() const {
   return reader_->socket;
 }
 
-std::optional<Request> Wire::read_request(Duration idle, const Screen& screen) {
+std::optional<Request> Wire::read_request(Duration idle, const Screen& screen, const Refusing& refusing) {
   if (reader_->unread.empty() && !reader_->fill(idle)) return std::nullopt;
   beast::request_parser<beast::string_body> parser;
   parser.header_limit(kMostHeadBytes);
   parser.body_limit(kMostRequestBytes);
   if (const auto error = reader_->parse(parser, kHeadPatience, [&] { return parser.is_header_done(); })) {
-    refuse(refusal_for(error));
-    return std::nullopt;
+    return refuse(refusal_for(error), refusing);
   }
 
   auto& message = parser.get();
   Request request{
       .method = message.method_string(), .target = message.target(), .headers = headers_of(message)};
-  if (const std::optional<Response> refusal = screen(request)) {
-    refuse(*refusal);
-    return std::nullopt;
-  }
+  if (const std::optional<Response> refusal = screen(request)) return refuse(*refusal, refusing);
   if (lower_case(request.headers.get("expect")) == "100-continue") write(Response{.status = 100});
   parser.eager(true);
   if (const auto error = reader_->parse(parser, kBodyPatience, [&] { return parser.is_done(); })) {
-    refuse(refusal_for(error));
-    return std::nullopt;
+    return refuse(refusal_for(error), refusing);
   }
   reader_->keep_alive = parser.keep_alive();
   request.body = std::move(message.body());
@@ -168,7 +163,8 @@ bool Wire::write_chunk(std::string_view bytes) const {
 
 // Closing on a client that is still sending resets the connection, and the reason would be lost with it. So
 // what it sends is discarded for a moment.
-void Wire::refuse(const Response& response) {
+std::nullopt_t Wire::refuse(const Response& response, const Refusing& refusing) {
+  refusing(response);
   Response last = response;
   last.headers["connection"] = "close";
   write(last);
@@ -176,6 +172,7 @@ void Wire::refuse(const Response& response) {
   const Time deadline = Steady::now() + 2s;
   while (Steady::now() < deadline && !socket().read(reader_->buffer, deadline - Steady::now()).empty()) {
   }
+  return std::nullopt;
 }
 
 }  // namespace deskgate::http

@@ -18,6 +18,8 @@ class Wire {
 
   // What the server makes of a request's head. A response refuses it, and the body is never read.
   using Screen = std::function<std::optional<Response>(const Request& head)>;
+  // Told of each refusal before it is sent: the screen's, and those of requests that are not valid HTTP.
+  using Refusing = std::function<void(const Response& refusal)>;
 
   explicit Wire(Socket socket);
   Wire(Wire&&) noexcept;
@@ -27,7 +29,7 @@ class Wire {
   const Socket& socket() const;
 
   // The next request. There is none if the connection ended or stayed idle, or if it has been refused.
-  std::optional<Request> read_request(Duration idle, const Screen& screen);
+  std::optional<Request> read_request(Duration idle, const Screen& screen, const Refusing& refusing);
   // Whether another request may follow the last.
   bool keeps_alive() const;
   // None if the connection ends or stalls first, or carries something else.
@@ -44,7 +46,7 @@ class Wire {
  private:
   struct Reader;
 
-  void refuse(const Response& response);
+  std::nullopt_t refuse(const Response& response, const Refusing& refusing);
 
   std::unique_ptr<Reader> reader_;
 };

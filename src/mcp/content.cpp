@@ -10,15 +10,17 @@ json::object text_item(std::string_view text) {
 }
 
 json::object describe(const api::Spec& spec) {
-  return {{"name", spec.name},
-          {"title", spec.title},
-          {"description", spec.description},
-          {"inputSchema", spec.input_schema},
-          {"annotations",
-           {{"readOnlyHint", spec.read_only},
-            {"destructiveHint", !spec.read_only},
-            // An app or a command can reach the network and show what strangers wrote.
-            {"openWorldHint", spec.kind != api::Kind::read}}}};
+  json::object tool{{"name", spec.name},
+                    {"title", spec.title},
+                    {"description", spec.description},
+                    {"inputSchema", spec.input_schema},
+                    {"annotations",
+                     {{"readOnlyHint", spec.read_only},
+                      {"destructiveHint", !spec.read_only},
+                      // An app or a command can reach the network and show what strangers wrote.
+                      {"openWorldHint", spec.kind != api::Kind::read}}}};
+  if (!spec.output_schema.empty()) tool["outputSchema"] = spec.output_schema;
+  return tool;
 }
 
 }  // namespace
@@ -39,7 +41,11 @@ json::object tool_result(api::Reply reply) {
     return shaped;
   }
   auto& result = std::get<api::Result>(reply);
-  if (!result.text.empty() || result.images.empty()) content.emplace_back(text_item(result.text));
+  if (result.content) {
+    content = std::move(*result.content);
+  } else if (!result.text.empty() || result.images.empty()) {
+    content.emplace_back(text_item(result.text));
+  }
   for (const api::Image& image : result.images) {
     content.emplace_back(
         json::object{{"type", "image"}, {"mimeType", image.mime_type}, {"data", base64(image.bytes)}});

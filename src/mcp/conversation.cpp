@@ -1,8 +1,11 @@
 #include "mcp/conversation.h"
 
+#include <cmath>
+
 #include "base/finally.h"
 #include "base/utf8.h"
 #include "base/version.h"
+#include "mcp/changes.h"
 #include "mcp/content.h"
 #include "mcp/versions.h"
 
@@ -23,7 +26,7 @@ json::object server_info() {
 }
 
 json::object capabilities() {
-  return {{"tools", json::object()}};
+  return {{"tools", {{"listChanged", true}}}};
 }
 
 json::array all_versions() {
@@ -65,13 +68,34 @@ json::object list_tools(const Message& request, const Service& service) {
   return tool_list(service.list());
 }
 
+json::value number_of(double number) {
+  constexpr double kMostExact = 1e15;
+  const bool whole = std::abs(number) < kMostExact && std::trunc(number) == number;
+  return whole ? json::value(static_cast<std::int64_t>(number)) : json::value(number);
+}
+
 gate::Progress progress_of(const Message& request, const Send& send) {
   const json::value& token = request.meta("progressToken");
   if (token.is_null()) return {};
-  return [&token, &send, count = 0](std::string_view message) mutable {
-    send(mcp::request("notifications/progress",
-                      {{"progressToken", token}, {"progress", ++count}, {"message", message}}));
+  // Progress must rise. Reports with no amount count as one each, and a tool's own amounts go on from there.
+  return [&token, &send, last = std::optional<double>(), start = std::optional<double>()](
+             std::string_view message, gate::Amount amount) mutable {
+    if (amount.done && !start) start = last ? *last + 1 : 0;
+    const double now = amount.done ? *start + *amount.done : last.value_or(0) + 1;
+    if (last && now <= *last) return;
+    last = now;
+    json::object step{{"progressToken", token}, {"progress", number_of(now)}};
+    if (amount.done && amount.total) step["total"] = number_of(*start + *amount.total);
+    if (!message.empty()) step["message"] = message;
+    send(mcp::request("notifications/progress", std::move(step)));
   };
+}
+
+void listen(const Turn& turn, const Service& service, const Send& send) {
+  const Message& request = turn.request;
+  if (service.changes == nullptr) return send(acknowledgment(request));
+  announce(*service.changes, acknowledgment(request), wants_changes(request) ? tools_changed(request.id) : "",
+           send, turn.cancel.get_token());
 }
 
 }  // namespace
@@ -140,6 +164,8 @@ json::object Conversation::answer_modern(Turn& turn, const Service& service, con
     result = uncached(list_tools(request, service));
   } else if (request.method == "tools/call") {
     result = call_modern(turn, service, send);
+  } else if (request.method == kListen) {
+    listen(turn, service, send);
   } else {
     throw no_such_method(request);
   }

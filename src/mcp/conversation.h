@@ -22,6 +22,10 @@ struct Service {
   // it.
   const Clock* clock = nullptr;
   Deferrals* deferrals = nullptr;
+  // The list has changed. With none, a subscription is acknowledged and answered no further.
+  Signal* changes = nullptr;
+  // Told of each message that cannot be read.
+  std::function<void(const Error&)> refused = [](const Error& /*error*/) {};
 };
 
 // A request that has been received and awaits its answer.

@@ -24,7 +24,7 @@ std::optional<std::string> Lines::next() {
   for (;;) {
     searched_ = std::min(buffer_.find('\n', searched_), buffer_.size());
     const std::string_view line = std::string_view(buffer_).substr(begin_, searched_ - begin_);
-    if (line.size() > kMostRequestBytes && !too_long_) too_long_.emplace();
+    if (line.size() > most_bytes_ && !too_long_) too_long_.emplace();
     if (too_long_) {
       too_long_->feed(line);
       begin_ = searched_;
@@ -33,8 +33,7 @@ std::optional<std::string> Lines::next() {
 
     begin_ = ++searched_;
     if (too_long_) {
-      throw Error(Fault::invalid_request,
-                  fmt::format("The request is over {} MiB.", kMostRequestBytes >> 20U),
+      throw Error(Fault::invalid_request, fmt::format("The message is over {} MiB.", most_bytes_ >> 20U),
                   std::exchange(too_long_, std::nullopt)->id());
     }
     if (line.find_first_not_of(" \t\r") != std::string_view::npos) return std::string(line);

@@ -97,7 +97,8 @@ class Mcp : public testing::Test {
                         return world.gate.call(call);
                       },
                   .clock = &world.clock,
-                  .deferrals = &deferrals};
+                  .deferrals = &deferrals,
+                  .changes = &world.toolbox.list_changes()};
   Pipe<std::string> input;
   Pipe<json::value> output;
   std::stop_source gone;
@@ -123,6 +124,30 @@ TEST_F(Mcp, IsDiscoveredInTheModernEra) {
   EXPECT_EQ(result.at("_meta").at(kServerKey).at("name"), "deskgate");
   EXPECT_EQ(ask("tools/list", modern()).at_pointer("/result/ttlMs"), 0);
   EXPECT_EQ(text_in(ask("tools/call", modern(say("hi")))), "hi");
+}
+
+TEST_F(Mcp, TellsASubscriberOfChanges) {
+  const json::value deaf = ask("subscriptions/listen", modern());
+  EXPECT_EQ(deaf.at_pointer("/params/notifications"), json::object());
+  send("subscriptions/listen", modern({{"notifications", {{"toolsListChanged", true}}}}), "keen");
+  EXPECT_EQ(output.take().at_pointer("/params/notifications/toolsListChanged"), true);
+  world.toolbox.list_changes().notify();
+  const json::value notice = output.take();
+  EXPECT_EQ(text_of(notice.at("method")), kToolsChanged);
+  EXPECT_EQ(notice.at("params").at("_meta").at(kSubscriptionKey), "keen");
+}
+
+TEST_F(Mcp, ProgressOnlyRises) {
+  service.call = [](const gate::Call& call) {
+    call.progress("Waiting", {});
+    for (const double done : {0.0, 0.0, 2.5}) call.progress("", {done, 10});
+    return api::Result();
+  };
+  send("tools/call", {{"name", "any"}, {"_meta", {{"progressToken", 0}}}});
+  for (const char* step : {R"(1, "message": "Waiting")", R"(2, "total": 12)", R"(4.5, "total": 12)"}) {
+    EXPECT_EQ(to_readable(output.take().at("params")),
+              fmt::format(R"({{"progressToken": 0, "progress": {}}})", step));
+  }
 }
 
 TEST_F(Mcp, AnnotatesTools) {

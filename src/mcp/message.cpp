@@ -64,6 +64,7 @@ Message parse(std::string_view text) {
   if (message.method.empty() && !object.contains("result") && !object.contains("error")) {
     throw Error(Fault::invalid_request, "`method` must name a method.", message.id);
   }
+  message.error = member(object, "error");
   json::value& params = object[message.method.empty() ? "result" : "params"];
   if (params.is_object()) {
     message.params = std::move(params.get_object());
@@ -102,8 +103,9 @@ bool is_response(std::string_view text) {
 
 void IdFinder::feed(std::string_view text) {
   for (const char byte : text) {
+    if (outline_.size() == kMostOutlineBytes) return;
     if (!quoted_ && (byte == '}' || byte == ']')) --depth_;
-    if (depth_ <= 1 && outline_.size() < kMostOutlineBytes) outline_ += byte;
+    if (depth_ <= 1) outline_ += byte;
     if (!quoted_ && (byte == '{' || byte == '[')) ++depth_;
     if (byte == '"' && !escaped_) quoted_ = !quoted_;
     escaped_ = quoted_ && byte == '\\' && !escaped_;

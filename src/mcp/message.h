@@ -41,6 +41,7 @@ struct Message {
   std::string method;
   // In a response, its result, which is empty if it was an error.
   json::object params;
+  json::value error;
 
   bool is_request() const { return !method.empty() && !id.is_null(); }
   // A member of the parameters' `_meta`, or null.

@@ -14,12 +14,16 @@ namespace {
 class Stream {
  public:
   Stream(const Service& service, const Receive& receive, const Send& send, const std::stop_token& gone)
-      : service_(service), receive_(receive), send_(send), gone_(gone) {}
+      : service_(service),
+        receive_(receive),
+        send_([&send](std::string_view message) {
+          if (!message.empty()) send(message);
+        }),
+        gone_(gone) {}
 
   void work() {
     while (std::optional<Turn> turn = take_turn()) {
-      const Answer answer = conversation_.answer(std::move(*turn), service_, send_, gone_);
-      if (!answer.text.empty()) send_(answer.text);
+      send_(conversation_.answer(std::move(*turn), service_, send_, gone_).text);
       --busy_;
     }
   }
@@ -46,6 +50,7 @@ class Stream {
       ended_ = bytes.empty();
       lines_.add(bytes);
     } catch (const Error& error) {
+      service_.refused(error);
       send_(response(error));
     }
     return std::nullopt;
@@ -53,7 +58,7 @@ class Stream {
 
   const Service& service_;
   const Receive& receive_;
-  const Send& send_;
+  const Send send_;
   const std::stop_token& gone_;
   Conversation conversation_;
   std::atomic<std::size_t> busy_ = 0;

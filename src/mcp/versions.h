@@ -17,6 +17,11 @@ inline constexpr std::string_view kVersionKey = "io.modelcontextprotocol/protoco
 inline constexpr std::string_view kCapabilitiesKey = "io.modelcontextprotocol/clientCapabilities";
 inline constexpr std::string_view kClientKey = "io.modelcontextprotocol/clientInfo";
 inline constexpr std::string_view kServerKey = "io.modelcontextprotocol/serverInfo";
+inline constexpr std::string_view kSubscriptionKey = "io.modelcontextprotocol/subscriptionId";
+
+inline constexpr std::string_view kListen = "subscriptions/listen";
+inline constexpr std::string_view kSubscribed = "notifications/subscriptions/acknowledged";
+inline constexpr std::string_view kToolsChanged = "notifications/tools/list_changed";
 
 inline bool is_legacy_version(std::string_view version) {
   return std::ranges::find(kLegacyVersions, version) != kLegacyVersions.end();

@@ -6,6 +6,8 @@ using namespace gate;
 
 namespace {
 
+constexpr const char* kDropAllows = "DELETE FROM rules WHERE tool = ? AND rule = 'allow'";
+
 Caller caller_in(const Row& row) {
   return {row.integer(0), row.text(1)};
 }
@@ -51,6 +53,32 @@ std::vector<ToolRule> Rules::rules() {
         return ToolRule{row.text(2), row.word<Rule>(3),
                         row.is_null(0) ? std::nullopt : std::optional(caller_in(row))};
       });
+}
+
+void Rules::define(std::string_view tool, std::string_view fingerprint) {
+  const auto known = database_.one("SELECT fingerprint FROM server_tools WHERE tool = ?", {tool},
+                                   [](const Row& row) { return row.text(0); });
+  if (known == fingerprint) return;
+  database_.transaction([&] {
+    database_.run(kDropAllows, {tool});
+    database_.run("INSERT INTO server_tools VALUES (?1, ?2, 0) ON CONFLICT DO UPDATE SET fingerprint = ?2",
+                  {tool, fingerprint});
+  });
+}
+
+bool Rules::runs_commands(std::string_view tool) {
+  return database_
+      .one("SELECT runs_commands FROM server_tools WHERE tool = ?", {tool},
+           [](const Row& row) { return row.flag(0); })
+      .value_or(false);
+}
+
+void Rules::set_runs_commands(std::string_view tool, bool runs) {
+  database_.transaction([&] {
+    if (runs) database_.run(kDropAllows, {tool});
+    database_.run("INSERT INTO server_tools VALUES (?1, '', ?2) ON CONFLICT DO UPDATE SET runs_commands = ?2",
+                  {tool, runs});
+  });
 }
 
 Grant Rules::grant(CallerId caller, const Subject& subject) {

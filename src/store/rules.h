@@ -17,6 +17,10 @@ class Rules : public gate::Rulebook {
                 std::optional<gate::Rule> rule) override;
   std::vector<gate::ToolRule> rules() override;
 
+  void define(std::string_view tool, std::string_view fingerprint) override;
+  bool runs_commands(std::string_view tool) override;
+  void set_runs_commands(std::string_view tool, bool runs) override;
+
   gate::Grant grant(gate::CallerId caller, const gate::Subject& subject) override;
   void remember(gate::CallerId caller, const gate::Subject& subject, gate::Grant grant) override;
   std::vector<gate::Remembered> remembered() override;

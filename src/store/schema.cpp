@@ -49,6 +49,9 @@ constexpr std::array kMigrations{R"sql(
 
   CREATE TABLE accepted_config (part TEXT, item TEXT, PRIMARY KEY (part, item)) STRICT;
   CREATE TABLE counters (name TEXT PRIMARY KEY, last INT NOT NULL) STRICT;
+)sql",
+                                 R"sql(
+  CREATE TABLE server_tools (tool TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, runs_commands INT NOT NULL) STRICT;
 )sql"};
 
 }  // namespace

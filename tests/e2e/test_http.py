@@ -19,7 +19,7 @@ def code(answer):
 
 
 def calls(daemon):
-    return [record for record in daemon.audit() if record["tool"] != "manage deskgate"]
+    return [record for record in daemon.audit() if record["tool"] not in ("manage deskgate", "refused request")]
 
 
 def test_each_door_wants_its_token(daemon):

@@ -41,6 +41,10 @@ class Shell {
     std::map<std::string, std::string> environment;
     // The command lasts until all that it started has ended, not just until its shell has.
     bool linger = false;
+    // Its standard input. With none, that is empty.
+    const Descriptor* input = nullptr;
+    // Of the user's environment, it gets only what says who and where they are.
+    bool clean = false;
   };
 
   virtual ~Shell() = default;

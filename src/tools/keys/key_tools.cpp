@@ -33,15 +33,6 @@ constexpr std::array kReservedHeaders{"host",
                                       "accept-encoding",
                                       "range"};
 
-std::string header_name(const gate::SavedKey& key) {
-  return key.header.substr(0, key.header.find(':'));
-}
-
-std::string header_value(const gate::SavedKey& key, const std::string& value) {
-  std::string text(trim(std::string_view(key.header).substr(key.header.find(':') + 1)));
-  return text.replace(text.find(gate::SavedKey::kPlaceholder), gate::SavedKey::kPlaceholder.size(), value);
-}
-
 void check_header(const std::string& name, const std::string& value, const gate::SavedKey& key) {
   const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7F; };
   if (!is_word(name, "-_.") || std::ranges::any_of(value, is_control) ||
@@ -49,7 +40,7 @@ void check_header(const std::string& name, const std::string& value, const gate:
     fail(Code::invalid_params, "The header `{}` must be a name and one line, of at most {} bytes together.",
          shorten(name, 60), kMostHeaderBytes);
   }
-  if (fold(name) == fold(header_name(key)) || std::ranges::count(kReservedHeaders, fold(name)) > 0) {
+  if (fold(name) == fold(key.header_with("").first) || std::ranges::count(kReservedHeaders, fold(name)) > 0) {
     fail(Code::invalid_params, "The header `{}` cannot be set. Leave it out.", name);
   }
 }
@@ -79,7 +70,7 @@ api::Result send(Web::Request request, const gate::SavedKey& key, const gate::Pe
   const std::string value = parts.keys.value_of(key, permit.stop());
   masking::KeyMask mask;
   mask.add(key.name, value);
-  request.headers.emplace_back(header_name(key), header_value(key, value));
+  request.headers.push_back(key.header_with(value));
   permit.check();
 
   std::optional<std::int64_t> entry;

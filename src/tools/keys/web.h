@@ -1,10 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
 
+#include "base/clock.h"
 #include "base/url.h"
 
 namespace deskgate::tools::keys {
@@ -13,20 +15,23 @@ class Web {
  public:
   using Headers = std::vector<std::pair<std::string, std::string>>;
 
-  struct Request {
-    std::string method;
-    Url url;
-    Headers headers;
-    std::optional<std::string> body;
-    std::size_t most_body_bytes = 0;
-  };
-
   struct Response {
     int status = 0;
     Headers headers;
     // Decompressed.
     std::string body;
     bool cut = false;
+  };
+
+  struct Request {
+    std::string method;
+    Url url;
+    Headers headers;
+    std::optional<std::string> body;
+    std::size_t most_body_bytes = 0;
+    std::optional<Duration> limit = 60s;
+    // If set, it gets the body as that comes, and the response keeps none. It returns whether to go on.
+    std::function<bool(const Response& head, std::string_view bytes)> sink;
   };
 
   virtual ~Web() = default;

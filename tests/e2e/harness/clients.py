@@ -79,6 +79,8 @@ class Client:
         self.calls = {}
         self.ids = itertools.count(1)
         self.questions = queue.Queue()
+        # Notifications that the list of tools has changed.
+        self.changes = queue.Queue()
         # Responses that answer no request.
         self.strays = queue.Queue()
         self.writing = threading.Lock()
@@ -147,6 +149,8 @@ class Client:
             call = self.calls.get(message.get("id"))
             if message.get("method") == "notifications/progress":
                 self.calls[message["params"]["progressToken"]].progress.append(message["params"])
+            elif message.get("method") == "notifications/tools/list_changed":
+                self.changes.put(message)
             elif "method" in message:
                 self.questions.put(message)
             elif call is None or call.done():

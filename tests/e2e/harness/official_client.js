@@ -32,6 +32,9 @@ const client = new mcp.Client(
   {
     capabilities: prompts ? { elicitation: { form: {} } } : {},
     versionNegotiation: { mode: era === "modern" ? "auto" : "legacy" },
+    listChanged: {
+      tools: { autoRefresh: false, debounceMs: 0, onChanged: () => send({ method: "notifications/tools/list_changed" }) },
+    },
   },
 );
 const questions = new Map();

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <vector>
@@ -23,6 +24,7 @@ using tools::commands::Stream;
 // The supervisor gives up sooner, so one that is still silent has been frozen.
 constexpr Duration kMostToEnd = 8s;
 constexpr int kTickMilliseconds = 100;
+constexpr std::array kCleanVariables{"HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "TMPDIR", "TZ", "USER"};
 
 void check(int error, std::string_view what) {
   if (error != 0) fail(Code::failed, "Cannot start {}: {}.", what, std::generic_category().message(error));
@@ -127,7 +129,8 @@ class Supervised : public Process {
 
 }  // namespace
 
-SupervisedShell::SupervisedShell(std::filesystem::path supervisor) : supervisor_(std::move(supervisor)) {
+SupervisedShell::SupervisedShell()
+    : supervisor_(std::filesystem::read_symlink("/proc/self/exe").replace_filename("deskgate-supervisor")) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::string_view name = text.substr(0, text.find('='));
@@ -139,7 +142,9 @@ SupervisedShell::SupervisedShell(std::filesystem::path supervisor) : supervisor_
 
 std::unique_ptr<Process> SupervisedShell::start(const Launch& launch) {
   std::map<std::string, std::string> variables = launch.environment;
-  variables.insert(environment_.begin(), environment_.end());
+  for (const auto& variable : environment_) {
+    if (!launch.clean || std::ranges::count(kCleanVariables, variable.first) > 0) variables.insert(variable);
+  }
   std::vector<std::string> environment;
   environment.reserve(variables.size());
   for (const auto& [name, value] : variables) environment.push_back(fmt::format("{}={}", name, value));
@@ -155,10 +160,14 @@ std::unique_ptr<Process> SupervisedShell::start(const Launch& launch) {
   posix_spawn_file_actions_init(&actions);
   const Finally release([&] { posix_spawn_file_actions_destroy(&actions); });
   posix_spawn_file_actions_addfchdir_np(&actions, launch.folder.get());
+  if (launch.input != nullptr) {
+    posix_spawn_file_actions_adddup2(&actions, launch.input->get(), STDIN_FILENO);
+  } else {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  }
   posix_spawn_file_actions_adddup2(&actions, out.theirs.get(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, err.theirs.get(), STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&actions, socket.theirs.get(), supervision::kSocket);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   // Not every library in the daemon marks its descriptors close-on-exec.
   posix_spawn_file_actions_addclosefrom_np(&actions, supervision::kSocket + 1);
   // Out of the daemon's group, so that it is left to clean up when that whole group is killed.

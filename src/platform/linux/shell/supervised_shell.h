@@ -9,8 +9,8 @@ namespace deskgate::platform {
 // Runs each command in bash, under a supervisor: see supervision.h.
 class SupervisedShell : public tools::commands::Shell {
  public:
-  // Commands get the environment as it is now.
-  explicit SupervisedShell(std::filesystem::path supervisor);
+  // Commands get the environment as it is now. The supervisor is beside this program.
+  SupervisedShell();
 
   std::unique_ptr<tools::commands::Process> start(const Launch& launch) override;
 

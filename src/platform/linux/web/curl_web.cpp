@@ -14,19 +14,36 @@ namespace {
 using tools::keys::Web;
 
 constexpr long kConnectSeconds = 15;
-constexpr long kTotalSeconds = 60;
 
 struct Download {
+  const Web::Request& request;
+  CURL* transfer;
   Web::Response response;
-  std::size_t most_bytes = 0;
+
+  void read_head() {
+    if (response.status != 0) return;
+    long code = 0;
+    curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &code);
+    response.status = static_cast<int>(code);
+    for (curl_header* header = nullptr;
+         (header = curl_easy_nextheader(transfer, CURLH_HEADER, -1, header)) != nullptr;) {
+      response.headers.emplace_back(header->name, header->value);
+    }
+  }
+
+  bool keep(std::string_view bytes) {
+    const std::string_view taken = bytes.substr(0, request.most_body_bytes - response.body.size());
+    response.body += taken;
+    return taken.size() == bytes.size();
+  }
 };
 
-std::size_t keep_body(char* bytes, std::size_t /*one*/, std::size_t size, void* into) {
-  auto& [response, most_bytes] = *static_cast<Download*>(into);
-  const std::size_t taken = std::min(size, most_bytes - response.body.size());
-  response.body.append(bytes, taken);
-  response.cut = taken < size;
-  return taken;
+std::size_t take_body(char* bytes, std::size_t /*one*/, std::size_t size, void* into) {
+  Download& download = *static_cast<Download*>(into);
+  download.read_head();
+  const auto& sink = download.request.sink;
+  download.response.cut = !(sink ? sink(download.response, {bytes, size}) : download.keep({bytes, size}));
+  return download.response.cut ? 0 : size;
 }
 
 // As curl_easy_perform, but it gives up the moment that it is told to.
@@ -75,9 +92,11 @@ Web::Response CurlWeb::send(const Request& request, const std::stop_token& stop)
   set(CURLOPT_ACCEPT_ENCODING, "");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
-  set(CURLOPT_TIMEOUT, kTotalSeconds);
-  Download download{.most_bytes = request.most_body_bytes};
-  set(CURLOPT_WRITEFUNCTION, keep_body);
+  set(CURLOPT_TIMEOUT_MS, static_cast<long>(request.limit.value_or(0s) / 1ms));
+  // A stream may be silent for days, and its other end may vanish meanwhile.
+  set(CURLOPT_TCP_KEEPALIVE, 1L);
+  Download download{.request = request, .transfer = transfer};
+  set(CURLOPT_WRITEFUNCTION, take_body);
   set(CURLOPT_WRITEDATA, &download);
 
   const CURLcode status = perform(transfer, stop);
@@ -90,13 +109,7 @@ Web::Response CurlWeb::send(const Request& request, const std::stop_token& stop)
         fmt::format("The request to {} failed: {}.", request.url.origin, curl_easy_strerror(status)),
         sent > 0 ? Effect::unknown : Effect::none);
   }
-  long code = 0;
-  curl_easy_getinfo(transfer, CURLINFO_RESPONSE_CODE, &code);
-  response.status = static_cast<int>(code);
-  for (curl_header* header = nullptr;
-       (header = curl_easy_nextheader(transfer, CURLH_HEADER, -1, header)) != nullptr;) {
-    response.headers.emplace_back(header->name, header->value);
-  }
+  download.read_head();
   return std::move(response);
 }
 
