@@ -9,21 +9,17 @@
 #include <thread>
 
 #include "base/finally.h"
+#include "cli/sandbox/system.h"
 
 namespace deskgate::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
-  return pointers;
-}
+using sandbox::pointers_to;
 
 // Standard input and output carry the protocol, and a client's environment may hold its API key: the child
 // gets none of them.
-bool succeeds(std::vector<std::string> command, std::vector<std::string> environment) {
+bool succeeds(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
   posix_spawn_file_actions_t actions{};
   ::posix_spawn_file_actions_init(&actions);
   const Finally destroy([&] { ::posix_spawn_file_actions_destroy(&actions); });

@@ -11,6 +11,8 @@
 #include "cli/manage.h"
 #include "cli/output.h"
 #include "cli/relay.h"
+#include "cli/run.h"
+#include "cli/sandbox/inside.h"
 
 namespace deskgate::cli {
 namespace {
@@ -30,6 +32,7 @@ class CommandLine {
     add_serve();
     add_calls();
     add_clients();
+    add_run();
     add_oversight();
     add_records();
     add_token();
@@ -39,6 +42,13 @@ class CommandLine {
   }
 
   int run(int count, char** words) {
+    // A command to run is kept from the parser, which would split a word like [a,b].
+    char** const end = words + count;
+    if (count > 1 && (words[1] == std::string_view("run") || words[1] == std::string_view(kEnterCommand))) {
+      char** const dashes = std::find(words, end, std::string_view("--"));
+      sandbox_.command.assign(std::min(dashes + 1, end), end);
+      count = static_cast<int>(dashes - words);
+    }
     try {
       app_.parse(count, words);
     } catch (const CLI::ParseError& error) {
@@ -101,6 +111,37 @@ class CommandLine {
     pair->callback([this] { connect(connect_); });
     unpair->callback([this] { disconnect(connect_); });
     asking->callback([this] { hook(connect_.client, std::chrono::seconds(hook_seconds_)); });
+  }
+
+  void add_run() {
+    CLI::App* outside = command(&app_, "run", "Start an agent in a sandbox that holds only its project");
+    CLI::App* inside = command(&app_, kEnterCommand, "")->group("");
+    const auto repeatable = [](CLI::Option* option, const char* value) {
+      return option->allow_extra_args(false)->type_name(value);
+    };
+    outside->add_option("--name", sandbox_.name, "The caller; the default is sandbox-PROGRAM");
+    outside->add_option("--project", sandbox_.project, "Its folder; the default is this one")
+        ->type_name("DIR");
+    repeatable(outside->add_option("--share", sandbox_.shared, "Another folder that it may change"), "DIR");
+    repeatable(outside->add_option("--read", sandbox_.read_only, "A folder or file that it may read"),
+               "PATH");
+    repeatable(outside->add_option("--env", sandbox_.variables, "A variable to pass on or set"),
+               "NAME[=VALUE]");
+    for (CLI::App* each : {outside, inside}) {
+      repeatable(
+          each->add_option("--port", sandbox_.ports, "A port of this machine's loopback that it may reach"),
+          "PORT")
+          ->check(CLI::Range(1, 65535));
+    }
+    outside->add_option("COMMAND", sandbox_.command, "What to start, after --");
+    outside->footer("Example: deskgate run --read ~/.cargo --port 5432 -- claude");
+    const auto with_command = [this] {
+      if (sandbox_.command.empty())
+        throw CLI::ValidationError("Give the command after --, as in `run -- claude`.");
+      return sandbox_;
+    };
+    outside->callback([=] { run_in_sandbox(with_command()); });
+    inside->callback([=] { sandbox::enter(with_command()); });
   }
 
   void add_oversight() {
@@ -245,6 +286,7 @@ class CommandLine {
   std::vector<std::string> daemon_flags_;
   CallOptions call_;
   ConnectOptions connect_;
+  sandbox::Options sandbox_;
   std::int64_t hook_seconds_ = clients::kHookDeadline.count();
   json::object arguments_;
   std::size_t limit_ = 100;

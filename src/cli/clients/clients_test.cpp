@@ -130,7 +130,8 @@ TEST_F(AtHome, AFileThatChangedMeanwhileIsLeftAlone) {
 TEST_F(AtHome, AHookIsReplacedAndRemovedWithoutTheUsersOwn) {
   const Known claude = client("Claude Code");
   replace_text(claude.hook->file, "", R"({"hooks": {"PreToolUse": [{"hooks": [{"command": "mine"},
-      {"command": "/old/deskgate hook claude-code"}]}]}})");
+      {"command": "/old/deskgate hook claude-code"}
+    ]}]}})");
   const auto set = [&](Hooked hooked) {
     Changes changes(claude);
     changes.set_hook(hooked, "/it's/deskgate");
@@ -141,7 +142,8 @@ TEST_F(AtHome, AHookIsReplacedAndRemovedWithoutTheUsersOwn) {
   EXPECT_EQ(set(Hooked::asked), Hooked::asked);
   EXPECT_THAT(read_text(claude.hook->file), HasSubstr(R"('/it'\\''s/deskgate' hook claude-code || exit 2)"));
   EXPECT_EQ(set(Hooked::none), Hooked::none);
-  EXPECT_EQ(read_text(claude.hook->file), R"({"hooks": {"PreToolUse": [{"hooks": [{"command": "mine"}]}]}})");
+  EXPECT_EQ(read_text(claude.hook->file), R"({"hooks": {"PreToolUse": [{"hooks": [{"command": "mine"}
+    ]}]}})");
 }
 
 TEST_F(AtHome, AnEventBecomesAQuestionThatHidesNothing) {

@@ -1,0 +1,127 @@
+#include "cli/sandbox/system.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <ranges>
+
+#include "base/failure.h"
+#include "base/finally.h"
+
+namespace deskgate::cli::sandbox {
+namespace {
+
+namespace fs = std::filesystem;
+
+// One byte, with room for a descriptor and its sender.
+struct Envelope {
+  char byte = 0;
+  iovec part{&byte, 1};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int)) + CMSG_SPACE(sizeof(ucred))> room{};
+  msghdr message{
+      .msg_iov = &part, .msg_iovlen = 1, .msg_control = room.data(), .msg_controllen = room.size()};
+};
+
+}  // namespace
+
+int must(long result, std::string_view doing) {
+  if (result < 0) fail(Code::failed, "Cannot {}: {}.", doing, std::strerror(errno));
+  return static_cast<int>(result);
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return (path / "").native().starts_with((folder / "").native());
+}
+
+fs::path find_program(const std::string& name, std::string_view search) {
+  if (name.find('/') != std::string::npos) search = ".";
+  for (const auto folder : std::views::split(search, ':')) {
+    const fs::path file = fs::path(folder.begin(), folder.end()) / name;
+    if (::access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file))
+      return fs::absolute(file).lexically_normal();
+  }
+  return {};
+}
+
+std::vector<char*> pointers_to(const Words& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](auto& word) { return const_cast<char*>(word.c_str()); });
+  return pointers;
+}
+
+Child::Child(const Words& command, const Words& environment, const std::map<int, int>& descriptors) {
+  posix_spawn_file_actions_t actions{};
+  ::posix_spawn_file_actions_init(&actions);
+  const Finally destroy([&] { ::posix_spawn_file_actions_destroy(&actions); });
+  // From copies above them all, so that placing one cannot overwrite another.
+  const int first_unused = descriptors.rbegin()->first + 1;
+  std::vector<Descriptor> copies;
+  for (const auto& [theirs, ours] : descriptors) {
+    copies.emplace_back(must(::fcntl(ours, F_DUPFD_CLOEXEC, first_unused), "pass on a descriptor"));
+    ::posix_spawn_file_actions_adddup2(&actions, copies.back().get(), theirs);
+  }
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, first_unused);
+
+  posix_spawnattr_t attributes{};
+  ::posix_spawnattr_init(&attributes);
+  sigset_t none{};
+  ::posix_spawnattr_setsigmask(&attributes, &none);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+  errno = ::posix_spawn(&pid_, command[0].c_str(), &actions, &attributes, pointers_to(command).data(),
+                        pointers_to(environment).data());
+  must(-errno, "start " + command[0]);
+  handle_ = Descriptor(must(::syscall(SYS_pidfd_open, pid_, 0), "watch " + command[0]));
+}
+
+Child::~Child() {
+  if (pid_ == 0) return;
+  ::kill(pid_, SIGKILL);
+  wait();
+}
+
+int Child::wait() {
+  int status = 0;
+  ::waitpid(std::exchange(pid_, 0), &status, 0);
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+std::pair<Descriptor, Descriptor> open_channel() {
+  std::array<int, 2> ends{};
+  const int on = 1;
+  must(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "open a channel");
+  must(::setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &on, sizeof on), "open a channel");
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+void hand_over(int channel, int descriptor) {
+  Envelope envelope;
+  envelope.message.msg_controllen = CMSG_SPACE(sizeof descriptor);
+  cmsghdr* rights = CMSG_FIRSTHDR(&envelope.message);
+  rights->cmsg_len = CMSG_LEN(sizeof descriptor);
+  rights->cmsg_level = SOL_SOCKET;
+  rights->cmsg_type = SCM_RIGHTS;
+  std::memcpy(CMSG_DATA(rights), &descriptor, sizeof descriptor);
+  must(::sendmsg(channel, &envelope.message, MSG_NOSIGNAL), "reach `deskgate run`");
+}
+
+Handover take_over(int channel) {
+  Envelope envelope;
+  msghdr& message = envelope.message;
+  if (::recvmsg(channel, &message, MSG_CMSG_CLOEXEC) <= 0) return {0, Descriptor()};
+  ucred sender{};
+  int descriptor = -1;
+  for (cmsghdr* part = CMSG_FIRSTHDR(&message); part != nullptr; part = CMSG_NXTHDR(&message, part)) {
+    if (part->cmsg_type == SCM_CREDENTIALS) std::memcpy(&sender, CMSG_DATA(part), sizeof sender);
+    if (part->cmsg_type == SCM_RIGHTS) std::memcpy(&descriptor, CMSG_DATA(part), sizeof descriptor);
+  }
+  return {sender.pid, Descriptor(descriptor)};
+}
+
+}  // namespace deskgate::cli::sandbox

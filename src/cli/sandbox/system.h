@@ -1,0 +1,56 @@
+// Starting programs, and passing descriptors between the sandbox and the outside.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/descriptor.h"
+
+namespace deskgate::cli::sandbox {
+
+using Words = std::vector<std::string>;
+
+// Returns `result`, or throws with errno's reason if that is negative: "Cannot `doing`: …".
+int must(long result, std::string_view doing);
+
+// Whether `path` is `folder`, or lies under it.
+bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+// Empty if there is no such program in those folders, which colons divide.
+std::filesystem::path find_program(const std::string& name, std::string_view search);
+
+// As exec wants them. They point into `words`.
+std::vector<char*> pointers_to(const Words& words);
+
+// A program in a session of its own. It is killed if it outlives this.
+class Child {
+ public:
+  // It gets only these descriptors: by its number, ours.
+  Child(const Words& command, const Words& environment, const std::map<int, int>& descriptors);
+  Child(const Child&) = delete;
+  ~Child();
+
+  // Readable once it has ended.
+  int ended() const { return handle_.get(); }
+  // Its exit code, as a shell would give it.
+  int wait();
+
+ private:
+  pid_t pid_ = 0;
+  Descriptor handle_;
+};
+
+struct Handover {
+  // As the receiver numbers processes. 0 if the sender ended first.
+  pid_t sender = 0;
+  Descriptor descriptor;
+};
+
+// A connected pair, of which the first can receive.
+std::pair<Descriptor, Descriptor> open_channel();
+void hand_over(int channel, int descriptor);
+Handover take_over(int channel);
+
+}  // namespace deskgate::cli::sandbox
