@@ -1,0 +1,13 @@
+# The same objects as `deskgate`, for containers. The libraries are named as files, since their targets would
+# bring shared libraries along.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_executable(deskgate-static fmt.cpp $<TARGET_OBJECTS:cli_main>)
+  target_compile_options(deskgate-static PRIVATE -fkeep-inline-functions -ffunction-sections -fno-inline)
+  target_link_options(deskgate-static PRIVATE -static -s LINKER:--gc-sections)
+  foreach(library cli cli_sandbox cli_clients http mcp gate api base)
+    target_link_libraries(deskgate-static PRIVATE $<TARGET_FILE:${library}>)
+  endforeach()
+  add_dependencies(deskgate-static cli)
+  target_link_libraries(deskgate-static PRIVATE Boost::json sodium icuuc icudata)
+  set_target_properties(deskgate-static PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
