@@ -6,6 +6,7 @@
 #include "cli/calls.h"
 #include "cli/clients/known.h"
 #include "cli/connect.h"
+#include "cli/file_tools.h"
 #include "cli/hook.h"
 #include "cli/launch.h"
 #include "cli/manage.h"
@@ -39,6 +40,7 @@ class CommandLine {
     add_rules();
     add_keys();
     add_servers();
+    add_file_tools();
   }
 
   int run(int count, char** words) {
@@ -253,6 +255,13 @@ class CommandLine {
     for (CLI::App* each : {mark, unmark}) argument(each, "TOOL", "As in SERVER__TOOL")->required();
   }
 
+  void add_file_tools() {
+    CLI::App* tools =
+        command(&app_, "file-tools", "Open the panel's file tools: compress, convert, merge, zip");
+    tools->add_option("FILE", files_, "The files to have in hand");
+    tools->callback([this] { open_file_tools(files_); });
+  }
+
   static CLI::App* command(CLI::App* parent, const char* name, const char* description) {
     return parent->add_subcommand(name, description)->footer("")->group("Commands");
   }
@@ -284,6 +293,7 @@ class CommandLine {
   CLI::App app_{"deskgate lets AI agents use this desktop, behind a card that only you can answer.",
                 "deskgate"};
   std::vector<std::string> daemon_flags_;
+  std::vector<std::string> files_;
   CallOptions call_;
   ConnectOptions connect_;
   sandbox::Options sandbox_;

@@ -3,11 +3,13 @@ deskgate_library(
        platform_linux_apps
        platform_linux_atspi
        platform_linux_clock
+       platform_linux_filetools
        platform_linux_polkit
        platform_linux_secrets
        platform_linux_shell
        platform_linux_web
        platform_linux_x11
+       tools_files
        tools_numbers
        tools_rules
        tools_servers

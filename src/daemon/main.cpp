@@ -54,14 +54,21 @@ void serve(const Options& options) {
   protect_memory();
   const Shutdown shutdown;
   Core core(Paths::of());
-  const Tools tools{core};
+  Tools tools{core};
 
-  ui::Ui ui({.clock = core.clock, .approvals = core.approvals, .controls = core.controls},
+  ui::Ui ui({.clock = core.clock,
+             .approvals = core.approvals,
+             .controls = core.controls,
+             .file_tools = tools.file_tools.desk()},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
   std::optional<terminal::Cards> cards;
   if (options.terminal) cards.emplace(core.approvals, core.clock);
+  const auto open_file_tools = [&](const std::vector<std::string>& files) {
+    tools.file_tools.select_from_file_manager(files);
+    ui.open_panel("File tools");
+  };
   const http::Server server({core.clock, core.gate, core.toolbox, core.sessions, core.state.tokens,
-                             core.controls, [&] { ui.open_panel(); }},
+                             core.controls, [&] { ui.open_panel(); }, open_file_tools},
                             core.paths, core.config.listen);
 
   say(fmt::format("Version {} is serving on {}{}{}", version(), core.paths.socket().string(),

@@ -4,6 +4,7 @@
 #include "daemon/apps.h"
 #include "daemon/commands.h"
 #include "daemon/core.h"
+#include "daemon/file_tools.h"
 #include "daemon/keys.h"
 #include "daemon/rules.h"
 #include "daemon/servers.h"
@@ -14,6 +15,7 @@ struct Tools {
   Core& core;
 
   AppTools apps{core};
+  FileTools file_tools{core};
   CommandTools commands{core};
   KeyTools keys{core};
   RuleTools rules{core};

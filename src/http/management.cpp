@@ -5,6 +5,7 @@
 #include <set>
 
 #include "api/fields.h"
+#include "api/file_tools.h"
 #include "base/text.h"
 
 namespace deskgate::http {
@@ -214,6 +215,14 @@ class Manager {
     return request(change::MarkCommand{tool, kMarked});
   }
 
+  // It runs nothing: the user chooses a tool in the panel, and clicks.
+  json::value open_file_tools() const {
+    std::vector<std::string> files;
+    read({{"files", &files, "", {.max = api::RunTool::kMostFiles}}});
+    services_.open_file_tools(files);
+    return done("Open the file tools");
+  }
+
   json::value open_panel() const {
     read({});
     services_.open_panel();
@@ -301,6 +310,7 @@ json::value manage(const Services& services, std::string_view verb, const json::
       {"servers/mark", &Manager::mark_command<true>},
       {"servers/unmark", &Manager::mark_command<false>},
       {"panel", &Manager::open_panel},
+      {"file-tools", &Manager::open_file_tools},
   };
   const auto route = kRoutes.find(verb);
   if (route == kRoutes.end()) fail(Code::not_found, "There is no such route.");

@@ -71,9 +71,10 @@ class Routing : public testing::Test {
   const std::string named = bearer(world.controls.issue_token("agent"));
   int panels = 0;
   std::function<void(std::string_view part)> streamed;
+  std::vector<std::string> in_hand;
   std::stop_source gone;
   Routes routes{{world.clock, world.gate, world.toolbox, world.sessions, world.state.tokens, world.controls,
-                 [this] { ++panels; }},
+                 [this] { ++panels; }, [this](const std::vector<std::string>& files) { in_hand = files; }},
                 "http://here"};
 };
 
@@ -327,6 +328,8 @@ TEST_F(Routing, ManagesTokensSessionsHistoryAndThePanel) {
   EXPECT_THAT(manage("panel", R"({"page":1})"), StartsWith("invalid_params"));
   manage("panel");
   EXPECT_EQ(panels, 1);
+  manage("file-tools", R"({"files":["/a.pdf"]})");
+  EXPECT_EQ(in_hand, std::vector<std::string>{"/a.pdf"});
 }
 
 }  // namespace

@@ -14,8 +14,9 @@ struct Services {
   gate::Sessions& sessions;
   gate::Tokens& tokens;
   gate::Controls& controls;
-  // Throws no_display.
+  // Both throw no_display.
   std::function<void()> open_panel;
+  std::function<void(const std::vector<std::string>& files)> open_file_tools;
 };
 
 }  // namespace deskgate::http

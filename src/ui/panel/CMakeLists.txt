@@ -1,1 +1,1 @@
-deskgate_library(USES ui_kit)
+deskgate_library(USES tools_filetools ui_kit)

@@ -1,21 +1,11 @@
-#include <QDesktopServices>
-#include <QFileInfo>
-#include <QUrl>
 #include <set>
 
 #include "base/text.h"
+#include "ui/panel/open_folder.h"
 #include "ui/panel/page.h"
 
 namespace deskgate::ui {
 namespace {
-
-void open_folder(const std::string& folder) {
-  // A file that has taken the folder's place would be opened in its app.
-  if (!QFileInfo(to_qt(folder)).isDir()) fail(Code::not_found, "The folder {} is no longer there.", folder);
-  if (!QDesktopServices::openUrl(QUrl::fromLocalFile(to_qt(folder)))) {
-    fail(Code::unsupported, "No file manager could be started for {}. Is xdg-utils installed?", folder);
-  }
-}
 
 // Only the entries in view are ever read, so a long History costs no more than a short one.
 class HistoryView {

@@ -29,6 +29,7 @@ Refresh rules_page(Page& page);
 Refresh callers_page(Page& page);
 Refresh keys_page(Page& page);
 Refresh servers_page(Page& page);
+Refresh file_tools_page(Page& page);
 Refresh history_page(Page& page);
 Refresh settings_page(Page& page);
 
@@ -38,10 +39,15 @@ struct PageEntry {
 };
 
 inline constexpr std::array kPages{
-    PageEntry{"Activity", activity_page}, PageEntry{"Apps", apps_page},
-    PageEntry{"Tool rules", rules_page},  PageEntry{"Callers", callers_page},
-    PageEntry{"Keys", keys_page},         PageEntry{"Servers", servers_page},
-    PageEntry{"History", history_page},   PageEntry{"Settings", settings_page},
+    PageEntry{"Activity", activity_page},
+    PageEntry{"Apps", apps_page},
+    PageEntry{"Tool rules", rules_page},
+    PageEntry{"Callers", callers_page},
+    PageEntry{"Keys", keys_page},
+    PageEntry{"Servers", servers_page},
+    PageEntry{"File tools", file_tools_page},
+    PageEntry{"History", history_page},
+    PageEntry{"Settings", settings_page},
 };
 
 }  // namespace deskgate::ui

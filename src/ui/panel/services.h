@@ -3,6 +3,10 @@
 #include "base/clock.h"
 #include "gate/controls.h"
 
+namespace deskgate::tools::filetools {
+class Desk;
+}
+
 namespace deskgate::ui {
 
 // What the windows show and change. All of it outlives them. No Qt here: the daemon fills it in.
@@ -10,6 +14,7 @@ struct Services {
   const Clock& clock;
   gate::Approvals& approvals;
   gate::Controls& controls;
+  tools::filetools::Desk& file_tools;
 };
 
 }  // namespace deskgate::ui
