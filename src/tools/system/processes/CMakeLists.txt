@@ -1,0 +1,1 @@
+deskgate_library(USES tools_apps tools_system_shared TESTS_USE fakes)
