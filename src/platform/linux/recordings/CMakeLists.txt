@@ -1,0 +1,1 @@
+deskgate_library(USES store tools_system_health)
