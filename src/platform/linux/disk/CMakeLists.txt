@@ -1,0 +1,1 @@
+deskgate_library(USES tools_system_storage PACKAGES libgit2)

@@ -1,0 +1,1 @@
+deskgate_library(USES tools_system_shared TESTS_USE fakes platform_linux_disk)
