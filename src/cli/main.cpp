@@ -171,6 +171,12 @@ class CommandLine {
         "Only entries older than this id");
     past->callback([this] { history(arguments_, limit_, as_json_); });
 
+    changing(&app_, "put-back", "Undo a move to the Trash, as far as nothing would be overwritten",
+             "put-back")
+        ->add_option_function<std::int64_t>(
+            "ID", [this](std::int64_t id) { arguments_["id"] = id; }, "As `deskgate history` lists it")
+        ->required();
+
     CLI::App* log = with_json(command(&app_, "audit", "Show the record of every call, allowed or refused"));
     add_limit(log);
     for (const std::string field : {"caller", "session", "tool", "target", "decision", "outcome"}) {

@@ -3,8 +3,12 @@ deskgate_library(
        platform_linux_apps
        platform_linux_atspi
        platform_linux_clock
+       platform_linux_disk
+       platform_linux_docker
        platform_linux_filetools
        platform_linux_polkit
+       platform_linux_proc
+       platform_linux_recordings
        platform_linux_secrets
        platform_linux_shell
        platform_linux_web

@@ -59,7 +59,11 @@ void serve(const Options& options) {
   ui::Ui ui({.clock = core.clock,
              .approvals = core.approvals,
              .controls = core.controls,
-             .file_tools = tools.file_tools.desk()},
+             .file_tools = tools.file_tools.desk(),
+             .health = tools.system.health(),
+             .recorder = tools.system.recorder(),
+             .storage = tools.system.storage(),
+             .bin = tools.system.bin()},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
   std::optional<terminal::Cards> cards;
   if (options.terminal) cards.emplace(core.approvals, core.clock);
@@ -67,8 +71,9 @@ void serve(const Options& options) {
     tools.file_tools.select_from_file_manager(files);
     ui.open_panel("File tools");
   };
+  const auto put_back = [&](std::int64_t id) { return tools.system.bin().put_back(id, "local"); };
   const http::Server server({core.clock, core.gate, core.toolbox, core.sessions, core.state.tokens,
-                             core.controls, [&] { ui.open_panel(); }, open_file_tools},
+                             core.controls, [&] { ui.open_panel(); }, open_file_tools, put_back},
                             core.paths, core.config.listen);
 
   say(fmt::format("Version {} is serving on {}{}{}", version(), core.paths.socket().string(),

@@ -8,6 +8,7 @@
 #include "daemon/keys.h"
 #include "daemon/rules.h"
 #include "daemon/servers.h"
+#include "daemon/system.h"
 
 namespace deskgate::daemon {
 
@@ -16,6 +17,7 @@ struct Tools {
 
   AppTools apps{core};
   FileTools file_tools{core};
+  SystemTools system{core, apps.desktop()};
   CommandTools commands{core};
   KeyTools keys{core};
   RuleTools rules{core};

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <limits>
 #include <set>
 
 #include "api/fields.h"
@@ -154,6 +155,12 @@ class Manager {
                 });
   }
 
+  json::value put_back() const {
+    std::int64_t id = 0;
+    read({{"id", &id, "", {.required = true, .min = 1, .max = std::numeric_limits<std::int32_t>::max()}}});
+    return done(services_.put_back(id));
+  }
+
   json::value list_keys() const {
     read({});
     return list(controls_.keys(), [](const gate::SavedKey& key) -> json::object {
@@ -301,6 +308,7 @@ json::value manage(const Services& services, std::string_view verb, const json::
       {"sessions/list", &Manager::list_sessions},
       {"sessions/stop", &Manager::stop_session},
       {"history", &Manager::history},
+      {"put-back", &Manager::put_back},
       {"keys/list", &Manager::list_keys},
       {"keys/add", &Manager::add_key},
       {"keys/set", &Manager::set_key},

@@ -74,7 +74,8 @@ class Routing : public testing::Test {
   std::vector<std::string> in_hand;
   std::stop_source gone;
   Routes routes{{world.clock, world.gate, world.toolbox, world.sessions, world.state.tokens, world.controls,
-                 [this] { ++panels; }, [this](const std::vector<std::string>& files) { in_hand = files; }},
+                 [this] { ++panels; }, [this](const std::vector<std::string>& files) { in_hand = files; },
+                 [](std::int64_t id) { return fmt::format("Put back {}", id); }},
                 "http://here"};
 };
 
@@ -324,6 +325,8 @@ TEST_F(Routing, ManagesTokensSessionsHistoryAndThePanel) {
   const json::value page = parse_json(manage("history", R"({"before":3,"limit":1})"));
   EXPECT_EQ(page.as_array().size(), 1);
   EXPECT_EQ(page.at(0).at("title"), "two");
+
+  EXPECT_EQ(manage("put-back", R"({"id":2})"), R"({"done":"Put back 2"})");
 
   EXPECT_THAT(manage("panel", R"({"page":1})"), StartsWith("invalid_params"));
   manage("panel");

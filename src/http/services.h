@@ -17,6 +17,8 @@ struct Services {
   // Both throw no_display.
   std::function<void()> open_panel;
   std::function<void(const std::vector<std::string>& files)> open_file_tools;
+  // Undoes the move to the Trash that has this id in History, and says what it did.
+  std::function<std::string(std::int64_t)> put_back;
 };
 
 }  // namespace deskgate::http

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "tools/system/storage/bin.h"
 #include "ui/panel/open_folder.h"
 #include "ui/panel/page.h"
 
@@ -11,7 +12,7 @@ namespace {
 class HistoryView {
  public:
   explicit HistoryView(Page& page)
-      : controls_(page.context.controls),
+      : context_(page.context),
         entries_(
             page.add_section({"What changed something", "Reads are not listed. The audit log has every call.",
                               "Nothing has been changed yet."})) {
@@ -36,7 +37,7 @@ class HistoryView {
     constexpr std::size_t kPerPage = 25;
     newer_->setHidden(turns_.empty());
     auto entries =
-        controls_.history(turns_.empty() ? std::nullopt : std::optional(turns_.back()), kPerPage + 1);
+        context_.controls.history(turns_.empty() ? std::nullopt : std::optional(turns_.back()), kPerPage + 1);
     older_->setHidden(entries.size() <= kPerPage);
     entries.resize(std::min(entries.size(), kPerPage));
     std::vector<Row> rows;
@@ -48,6 +49,16 @@ class HistoryView {
   }
 
  private:
+  using Bin = tools::system::Bin;
+
+  // Deleting a large folder takes a while.
+  Actions::Job settle(std::string (Bin::*how)(std::int64_t, std::string_view), std::int64_t id) const {
+    return [context = context_, how, id] {
+      context.actions.attempt_in_background(
+          [&bin = context.services.bin, how, id] { (bin.*how)(id, "The panel"); });
+    };
+  }
+
   Row row_of(const gate::HistoryEntry& entry) {
     constexpr std::size_t kFoldAfter = 300;
     const std::string whole = visible(entry.target);
@@ -62,6 +73,13 @@ class HistoryView {
       row.controls.push_back(
           {"Open folder", std::bind_front(open_folder, std::string(folder->get_string()))});
     }
+    if (Bin::is_open(entry)) {
+      row.controls.push_back({"Put Back", settle(&Bin::put_back, entry.id)});
+      row.controls.push_back({.label = "Delete for good",
+                              .effect = settle(&Bin::delete_for_good, entry.id),
+                              .shape = Control::Shape::destructive,
+                              .needs_person = true});
+    }
     if (row.subtitle != whole) {
       row.controls.push_back({"Show all", [this, id = entry.id] {
                                 unfolded_.insert(id);
@@ -71,7 +89,7 @@ class HistoryView {
     return row;
   }
 
-  gate::Controls& controls_;
+  const Context context_;
   Section* entries_;
   QPushButton* newer_ = button("Newer");
   QPushButton* older_ = button("Older");

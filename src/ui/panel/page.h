@@ -31,6 +31,9 @@ Refresh keys_page(Page& page);
 Refresh servers_page(Page& page);
 Refresh file_tools_page(Page& page);
 Refresh history_page(Page& page);
+Refresh health_page(Page& page);
+Refresh recordings_page(Page& page);
+Refresh storage_page(Page& page);
 Refresh settings_page(Page& page);
 
 struct PageEntry {
@@ -47,6 +50,9 @@ inline constexpr std::array kPages{
     PageEntry{"Servers", servers_page},
     PageEntry{"File tools", file_tools_page},
     PageEntry{"History", history_page},
+    PageEntry{"Health", health_page},
+    PageEntry{"Recordings", recordings_page},
+    PageEntry{"Storage", storage_page},
     PageEntry{"Settings", settings_page},
 };
 

@@ -6,6 +6,12 @@
 namespace deskgate::tools::filetools {
 class Desk;
 }
+namespace deskgate::tools::system {
+class Bin;
+class Health;
+class Recorder;
+class Storage;
+}  // namespace deskgate::tools::system
 
 namespace deskgate::ui {
 
@@ -15,6 +21,10 @@ struct Services {
   gate::Approvals& approvals;
   gate::Controls& controls;
   tools::filetools::Desk& file_tools;
+  tools::system::Health& health;
+  tools::system::Recorder& recorder;
+  const tools::system::Storage& storage;
+  tools::system::Bin& bin;
 };
 
 }  // namespace deskgate::ui

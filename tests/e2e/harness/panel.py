@@ -3,7 +3,8 @@
 from .reader import settled
 from .waiting import wait_until
 
-PAGES = ["Activity", "Apps", "Tool rules", "Callers", "Keys", "Servers", "File tools", "History", "Settings"]
+PAGES = ["Activity", "Apps", "Tool rules", "Callers", "Keys", "Servers", "File tools", "History", "Health",
+         "Recordings", "Storage", "Settings"]
 
 
 class Panel:
