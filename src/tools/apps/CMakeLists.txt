@@ -1,1 +1,1 @@
-deskgate_library(USES gate)
+deskgate_library(USES gate TESTS_USE fakes)
