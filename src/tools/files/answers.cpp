@@ -1,6 +1,7 @@
 #include "tools/files/answers.h"
 
-#include <re2/re2.h>
+#include "base/pattern.h"
+
 
 #include <algorithm>
 
@@ -17,7 +18,7 @@ std::string end_of_period(const std::string& given, bool last) {
   std::string month;
   std::string day;
   std::string iso;
-  if (RE2::FullMatch(given, kDate, &year, &month, &day)) {
+  if (full_match(given, kDate, &year, &month, &day)) {
     iso = papers::iso_date(std::stoi(year), month.empty() ? 1 : std::stoi(month),
                            day.empty() ? 1 : std::stoi(day));
   }

@@ -1,9 +1,9 @@
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <cstring>
 #include <deque>
 
+#include "base/pattern.h"
 #include "base/date.h"
 #include "tools/files/answers.h"
 #include "tools/numbers/paths.h"
@@ -33,7 +33,7 @@ class Filter {
     std::ranges::sort(words_, std::greater(), &std::string::size);
     for (const std::string_view word : papers::matches(query, kWord)) {
       if (word.find_first_of("*?") == std::string::npos) continue;
-      std::string pattern = RE2::QuoteMeta(word);
+      std::string pattern = RE2::QuoteMeta(piece_of(word));
       RE2::GlobalReplace(&pattern, R"(\\\*)", R"(\\C*)");
       RE2::GlobalReplace(&pattern, R"(\\\?)", ".");
       globs_.emplace_back(pattern);
@@ -72,7 +72,7 @@ class Filter {
   bool fits(std::string_view key) const {
     return std::ranges::all_of(
                words_, [&](const std::string& word) { return key.find(word) != std::string::npos; }) &&
-           std::ranges::all_of(globs_, [&](const RE2& glob) { return RE2::FullMatch(key, glob); });
+           std::ranges::all_of(globs_, [&](const RE2& glob) { return full_match(key, glob); });
   }
 
   const api::SearchFiles& search_;

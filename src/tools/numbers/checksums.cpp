@@ -1,9 +1,9 @@
 // Numbers that give themselves away with no label: by their shape and their check digits.
-#include <re2/re2.h>
 
 #include <array>
 #include <cctype>
 
+#include "base/pattern.h"
 #include "tools/numbers/finders.h"
 
 namespace deskgate::tools::numbers {
@@ -29,7 +29,7 @@ bool is_card(const std::string& number) {
     const int weighed = (number[number.size() - 1 - place] - '0') * (place % 2 == 0 ? 1 : 2);
     sum += weighed / 10 + weighed % 10;
   }
-  return sum % 10 == 0 && RE2::FullMatch(number, kIssued);
+  return sum % 10 == 0 && full_match(number, kIssued);
 }
 
 bool is_iban(const std::string& number) {
@@ -46,7 +46,7 @@ bool is_iban(const std::string& number) {
 
 bool is_american_ssn(const std::string& number) {
   static const RE2 kNeverIssued(R"((000|666)\d+|\d{3}00\d+|\d+0000)");
-  return !RE2::FullMatch(number, kNeverIssued);
+  return !full_match(number, kNeverIssued);
 }
 
 bool is_french_nir(const std::string& number) {
@@ -114,7 +114,7 @@ void find_by_checksum(std::string_view text, std::vector<Number>& found) {
   for (const Shape& shape : kShapes) {
     std::array<re2::StringPiece, 2> groups;
     for (std::size_t from = 0;
-         shape.pattern.Match(text, from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
+         shape.pattern.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
       const auto start = static_cast<std::size_t>(groups[1].data() - text.data());
       const std::size_t length = length_that_passes(text.substr(start), groups[1].size(), shape.check);
       if (length > 0) found.push_back({shape.kind, start, start + length});

@@ -1,11 +1,11 @@
 // Numbers that a label names. These count whatever their check digits say: samples, typing and OCR get them
 // wrong, and what is left still gives the number away.
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <array>
 #include <deque>
 
+#include "base/pattern.h"
 #include "tools/numbers/finders.h"
 
 namespace deskgate::tools::numbers {
@@ -61,7 +61,7 @@ bool is_number(std::string_view text, std::size_t start, std::size_t end, const 
   static const RE2 kCents(R"(^,\d\d\b)");
   const std::string_view number = text.substr(start, end - start);
   return std::ranges::count_if(number, is_digit) >= labels.fewest_digits &&
-         !RE2::FullMatch(number, kDateOrSum) && !RE2::PartialMatch(text.substr(end, 4), kCents);
+         !full_match(number, kDateOrSum) && !partial_match(text.substr(end, 4), kCents);
 }
 
 struct Finder {
@@ -72,7 +72,7 @@ struct Finder {
 
   void find_beside(std::string_view text, std::vector<Number>& found) const {
     std::array<re2::StringPiece, 2> groups;
-    for (std::size_t from = 0; beside.Match(text, from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
+    for (std::size_t from = 0; beside.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
       const auto start = static_cast<std::size_t>(groups[1].data() - text.data());
       from = start + groups[1].size();
       if (is_number(text, start, from, labels)) found.push_back({labels.kind, start, from});
@@ -82,33 +82,37 @@ struct Finder {
   // Forms and ID cards put the number under its label, and tables in its column.
   void find_under(std::string_view text, std::vector<Number>& found) const {
     static const RE2 kHeadingEnds(R"((?i)(?:number|num[ée]ro|nummer|nr|no|°|º|#|iban|tin|ssn)[ :."]*)"
-                                  R"((?:  |[\t,;/\n]))");
-    static const RE2 kAnyNumber(fmt::format(R"(\b{})", kNumber));
+                                  R"((?:  |[\t,;/\n(]))");
     constexpr std::size_t kLongestLine = 400;
-    constexpr std::size_t kSlack = 12;
+    constexpr int kDepth = 3;
     re2::StringPiece match;
-    for (std::size_t from = 0; label.Match(text, from, text.size(), RE2::UNANCHORED, &match, 1);) {
+    for (std::size_t from = 0; label.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, &match, 1);) {
       const auto start = static_cast<std::size_t>(match.data() - text.data());
       from = start + match.size();
+      if (!partial_match(text.substr(start, match.size() + 1), kHeadingEnds)) continue;
       const std::string_view before = text.substr(0, start).substr(start - std::min(start, kLongestLine));
-      const std::string_view line = before.substr(before.rfind('\n') + 1);
-      const std::string_view rest = text.substr(from, 2 * kLongestLine);
-      const std::size_t next = rest.find_first_not_of('\n', rest.find('\n'));
-      if (next == std::string::npos || !RE2::PartialMatch(text.substr(start, match.size() + 1), kHeadingEnds))
-        continue;
+      const std::string_view indent = before.substr(before.rfind('\n') + 1);
+      std::string_view rest = text.substr(from, kDepth * kLongestLine);
+      for (int depth = 0; depth < kDepth; ++depth) {
+        rest.remove_prefix(std::min(rest.find_first_not_of('\n', rest.find('\n')), rest.size()));
+        find_in_column(text, rest.substr(0, rest.find('\n')), indent, match.size(), found);
+      }
+    }
+  }
 
-      const std::string_view below = rest.substr(next, rest.find('\n', next) - next);
-      re2::StringPiece number;
-      for (std::size_t at = 0; kAnyNumber.Match(below, at, below.size(), RE2::UNANCHORED, &number, 1);) {
-        const auto column = static_cast<std::size_t>(number.data() - below.data());
-        at = column + number.size();
-        const bool aligned = at + kSlack >= line.size() && column <= line.size() + match.size() + kSlack;
-        const bool same_cell =
-            cell_after(line) > 0 && cell_after(line) == cell_after(below.substr(0, column));
-        const std::size_t offset = from + next;
-        if ((aligned || same_cell) && is_number(text, offset + column, offset + at, labels)) {
-          found.push_back({labels.kind, offset + column, offset + at});
-        }
+  // `line` is a part of `text`. The label has `indent` in front of it, and is `width` wide.
+  void find_in_column(std::string_view text, std::string_view line, std::string_view indent, std::size_t width, std::vector<Number>& found) const {
+    static const RE2 kAnyNumber(fmt::format(R"(\b{})", kNumber));
+    constexpr std::size_t kSlack = 6;
+    const auto offset = static_cast<std::size_t>(line.data() - text.data());
+    re2::StringPiece number;
+    for (std::size_t end = 0; kAnyNumber.Match(piece_of(line), end, line.size(), RE2::UNANCHORED, &number, 1);) {
+      const auto column = static_cast<std::size_t>(number.data() - line.data());
+      end = column + number.size();
+      const bool aligned = end + kSlack >= indent.size() && column <= indent.size() + width + kSlack;
+      const bool same_cell = cell_after(indent) > 0 && cell_after(indent) == cell_after(line.substr(0, column));
+      if ((aligned || same_cell) && is_number(text, offset + column, offset + end, labels)) {
+        found.push_back({labels.kind, offset + column, offset + end});
       }
     }
   }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "tools/papers/money.h"
 #include "tools/papers/readers.h"
@@ -132,8 +133,8 @@ class Export {
     static const RE2 kOpen(R"((?m)^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*$)");
     const std::string sums =
         column_text(out_) + column_text(in_) + column_text(columns_.find(Term::balance_column));
-    if (char mark = 0; RE2::PartialMatch(sums, kDecimals, &mark)) return mark;
-    return RE2::PartialMatch(sums, kOpen) ? std::nullopt : std::optional('\0');
+    if (char mark = 0; partial_match(sums, kDecimals, &mark)) return mark;
+    return partial_match(sums, kOpen) ? std::nullopt : std::optional('\0');
   }
 
   // The column that says "debit" or "credit" in every row, where the sums have no sign.

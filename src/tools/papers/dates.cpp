@@ -1,5 +1,7 @@
 #include "tools/papers/dates.h"
 
+#include "base/pattern.h"
+
 #include <fmt/format.h>
 
 #include <chrono>
@@ -38,7 +40,7 @@ int month_in(std::string_view text) {
     return all;
   }();
   const auto found =
-      std::ranges::find_if(kMonths, [&](const RE2& names) { return RE2::PartialMatch(text, names); });
+      std::ranges::find_if(kMonths, [&](const RE2& names) { return partial_match(text, names); });
   return found == kMonths.end() ? 0 : static_cast<int>(found - kMonths.begin()) + 1;
 }
 
@@ -58,7 +60,7 @@ Readings readings_of(std::string_view text) {
   const auto number = [&](std::size_t part) { return std::stoi(std::string(parts[part])); };
   const auto sure = [&](const std::string& iso) { return Readings{text, iso, iso}; };
   if (parts.size() == 1) return sure(iso_date(number(0) / 10000, number(0) / 100 % 100, number(0) % 100));
-  if (!RE2::FullMatch(text, kDigitsOnly)) return sure(iso_date(number(1), month_in(text), number(0)));
+  if (!full_match(text, kDigitsOnly)) return sure(iso_date(number(1), month_in(text), number(0)));
   if (parts[0].size() == 4) return sure(iso_date(number(0), number(1), number(2)));
   const std::string day_first = iso_date(number(2), number(1), number(0));
   // Nobody who writes dots puts the month first.
@@ -94,7 +96,7 @@ Dates::Dates(std::string_view plain, std::string_view context) {
   }
   if (!day_first && !month_first) {
     day_first = language_of(context).day_first || context.find("£") != std::string::npos;
-    month_first = context.find("€") == std::string::npos && RE2::PartialMatch(context, kAmericanAddress);
+    month_first = context.find("€") == std::string::npos && partial_match(context, kAmericanAddress);
   }
   if (day_first != month_first) order_ = day_first ? Order::day_first : Order::month_first;
 }

@@ -1,6 +1,7 @@
 // The two syntaxes of EN 16931, Cross Industry Invoice and UBL, and ZUGFeRD 1 before them.
 #include <fmt/core.h>
 
+#include "base/pattern.h"
 #include "tools/papers/money.h"
 #include "tools/papers/readers.h"
 
@@ -14,7 +15,7 @@ class Element {
 
   std::string in(std::string_view data) const {
     std::string value;
-    RE2::PartialMatch(data, pattern_, &value);
+    partial_match(data, pattern_, &value);
     return value;
   }
 
@@ -49,8 +50,8 @@ std::optional<Paper> read_electronic_invoice(std::string_view data) {
   }
   const std::string currency = kCurrency.in(data);
   paper.expenses.push_back({.date = dates.front().iso,
-                            .total = RE2::FullMatch(kType.in(data), kCreditNote) ? -std::abs(*total) : *total,
-                            .currency = RE2::FullMatch(currency, kCode) ? currency : "",
+                            .total = full_match(kType.in(data), kCreditNote) ? -std::abs(*total) : *total,
+                            .currency = full_match(currency, kCode) ? currency : "",
                             .merchant = name_from(kSeller.in(data)),
                             .mark = mark_of(kNumber.in(data))});
   return paper;

@@ -1,6 +1,7 @@
 // When a paper ends: by the machine-readable zone of ICAO 9303, by a label, or by a term.
 #include <utility>
 
+#include "base/pattern.h"
 #include "tools/papers/readers.h"
 
 namespace deskgate::tools::papers {
@@ -26,7 +27,7 @@ std::optional<std::string> end_of_term(const Prose& prose) {
   std::set<int> terms;
   for (const auto& [unit, months] : {std::pair(Term::years, 12), {Term::months, 1}}) {
     for (const Label& label : labels_in(prose.lines, unit, 0)) {
-      if (int count = 0; RE2::PartialMatch(label.before, kCount, &count)) terms.insert(count * months);
+      if (int count = 0; partial_match(label.before, kCount, &count)) terms.insert(count * months);
     }
   }
   for (const Label& label : labels_in(prose.lines, Term::start_date)) {
@@ -50,7 +51,7 @@ std::optional<Paper> read_zone(std::string_view text) {
     std::string number;
     std::string birth;
     std::string expiry;
-    if (!RE2::FullMatch(line.plain, kFields, &number, &birth, &expiry)) continue;
+    if (!full_match(line.plain, kFields, &number, &birth, &expiry)) continue;
     expiry = checked(expiry);
     if (expiry.empty() && checked(birth).empty()) continue;
     constexpr std::size_t kLongerThanACard = 40;

@@ -1,5 +1,7 @@
 #include "tools/papers/lines.h"
 
+#include "base/pattern.h"
+
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
@@ -139,7 +141,7 @@ std::string name_from(std::string_view text) {
     if (fits) words = longer;
   }
   std::string name;
-  RE2::FullMatch(words, kName, &name);
+  full_match(words, kName, &name);
   return name;
 }
 

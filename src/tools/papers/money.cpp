@@ -1,5 +1,7 @@
 #include "tools/papers/money.h"
 
+#include "base/pattern.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -49,8 +51,8 @@ std::optional<Cents> amount_of(std::string_view plain, char decimal_mark) {
   std::string before;
   std::string number;
   std::string after;
-  if (!RE2::FullMatch(text, kParts, &before, &number, &after)) return std::nullopt;
-  if (RE2::FullMatch(number, kOneMark)) {
+  if (!full_match(text, kParts, &before, &number, &after)) return std::nullopt;
+  if (full_match(number, kOneMark)) {
     // Spell out which kind of mark it is.
     number += number[number.size() - 4] == decimal_mark ? "0"
               : number[number.size() - 4] == '.'        ? ",00"
@@ -59,7 +61,7 @@ std::optional<Cents> amount_of(std::string_view plain, char decimal_mark) {
   std::string whole;
   std::string mark;
   std::string fraction;
-  if (!RE2::FullMatch(number, kNumber, &whole, &mark, &fraction)) return std::nullopt;
+  if (!full_match(number, kNumber, &whole, &mark, &fraction)) return std::nullopt;
   if (!mark.empty() && whole.find(mark) != std::string::npos) return std::nullopt;
   std::erase_if(whole, [](char sign) { return sign < '0' || sign > '9'; });
   fraction.resize(2, '0');
@@ -71,14 +73,18 @@ std::vector<Cents> amounts_in(std::string_view plain) {
   static const RE2 kCandidate(fmt::format(
       R"(-?(?:(?:{0}|{1}) *-?)?(?:\d{{1,3}}(?: \d{{3}})+\b|\d+)(?:[.,'/:]\d+)*(?:,-+|-\B)?(?: ?(?:%|{0}|(?:{1})\b))?)",
       currency_pattern(), kCodes));
-  static const RE2 kIsMoney(fmt::format(R"({}|{}|\d[.,](?:\d\d(?:\D|$)|-))", currency_pattern(), kCodes));
+  static const RE2 kCurrency(fmt::format("{}|{}", currency_pattern(), kCodes));
+static const RE2 kHasCents(R"(\d[.,](?:\d\d(?:\D|$)|-))");
+static const RE2 kRunsOn(R"(^\d(?:[a-z]|[.,] ?[a-z]?\d| [.,]\d))");
   std::vector<Cents> amounts;
   for (std::string_view candidate : matches(plain, kCandidate)) {
     // A row of dashes that leads up to a sum is no minus.
     if (candidate.starts_with('-') && candidate.data() != plain.data() && *(candidate.data() - 1) == '-')
       candidate.remove_prefix(1);
     const std::optional<Cents> amount = amount_of(candidate);
-    if (amount && RE2::PartialMatch(candidate, kIsMoney)) amounts.push_back(*amount);
+    // "$1u.50" is a misread sum. "1.50A" has its tax class.
+const bool cut_short = partial_match({candidate.end() - 1, plain.end()}, kRunsOn) && !partial_match(candidate, kHasCents);
+if (amount && !cut_short && (partial_match(candidate, kHasCents) || partial_match(candidate, kCurrency))) amounts.push_back(*amount);
   }
   return amounts;
 }

@@ -1,3 +1,4 @@
+#include "base/pattern.h"
 #include "base/bytes.h"
 #include "tools/papers/readers.h"
 
@@ -21,7 +22,7 @@ std::vector<WrittenDate> Prose::dates_at(const Label& label) const {
   if (!found.empty()) {
     const std::string_view between(label.after.data(), found.front().text.data());
     const bool in_own_cell = cells_of(between).size() <= 1;
-    if (in_own_cell && RE2::FullMatch(between, kLeadsUp) && !has(between, Term::other_date)) return found;
+    if (in_own_cell && full_match(between, kLeadsUp) && !has(between, Term::other_date)) return found;
   }
   if (label.below.empty()) return {};
   found = dates.in(label.below.front().text);
@@ -36,11 +37,11 @@ std::string Prose::name_at(Term term) const {
   constexpr std::size_t kDepth = 4;
   for (const Label& label : labels_in(lines, term, kDepth)) {
     re2::StringPiece beside;
-    if (RE2::PartialMatch(label.after, kBeside, &beside))
+    if (partial_match(label.after, kBeside, &beside))
       return name_from(label.line->original_of({beside.data(), beside.size()}));
     if (!label.before.empty() || label.after.starts_with('\'')) continue;
     for (const auto& [line, text] : label.below) {
-      if (RE2::FullMatch(line->original_of(text), kName)) return name_from(line->original_of(text));
+      if (full_match(line->original_of(text), kName)) return name_from(line->original_of(text));
     }
   }
   return "";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "base/pattern.h"
 #include "tools/papers/money.h"
 #include "tools/papers/readers.h"
 
@@ -19,10 +20,10 @@ bool is_qualified(const Label& label) {
   static const RE2 kWordsAfter(R"(^([^\d\t]*?)(?:  |[\d\t]|$))");
   static const RE2 kIncluded(R"(\bin[ck]l?)");
   std::string words;
-  RE2::PartialMatch(label.after, kWordsAfter, &words);
+  partial_match(label.after, kWordsAfter, &words);
   words = std::string(label.before) + " " + words;
   return has(words, Term::no_total) || has(words, Term::discount) ||
-         (has(words, Term::tax) && !RE2::PartialMatch(words, kIncluded));
+         (has(words, Term::tax) && !partial_match(words, kIncluded));
 }
 
 std::vector<Sum> sums_labelled(const Prose& prose, Term term) {
@@ -33,9 +34,9 @@ std::vector<Sum> sums_labelled(const Prose& prose, Term term) {
     // In a row of net, tax and gross, the last. The row ends at the next label.
     std::vector<Cents> amounts;
     for (const std::string_view cell : cells_of(label.after)) {
-      if (!amounts.empty() && RE2::PartialMatch(cell, kWord)) break;
+      if (!amounts.empty() && partial_match(cell, kWord)) break;
       const std::vector<Cents> more = amounts_in(cell);
-      if (!more.empty()) amounts.push_back(RE2::PartialMatch(cell, kWord) ? more.front() : more.back());
+      if (!more.empty()) amounts.push_back(partial_match(cell, kWord) ? more.front() : more.back());
     }
     if (!amounts.empty()) sums.push_back({amounts.back(), label.line->plain});
     // Not the head of a column of items, which has others beside it.
@@ -108,7 +109,7 @@ std::optional<WrittenDate> date_of(const Prose& prose) {
     for (const WrittenDate& date : prose.dates.in(line.plain)) {
       const std::string_view before(line.plain.data(), date.text.data());
       if (has(before, Term::other_date) || has(before, Term::expiry)) continue;
-      if (RE2::PartialMatch(line.plain, kTime)) return date;
+      if (partial_match(line.plain, kTime)) return date;
       loose.push_back(date);
     }
   }
@@ -143,7 +144,7 @@ std::string merchant_of(const Prose& prose) {
         cell = cell.substr(0, word.data() - cell.data());
     }
     const std::string name = name_from(line.original_of(cell));
-    if (RE2::FullMatch(name, kName) && !is(plain(name), Term::tax)) return name;
+    if (full_match(name, kName) && !is(plain(name), Term::tax)) return name;
   }
   return further_down;
 }
@@ -154,9 +155,9 @@ std::string reference_of(const Prose& prose) {
   static const RE2 kTime(R"(\b(\d\d?:\d\d)\b)");
   std::string reference;
   for (const Label& label : labels_in(prose.lines, Term::reference)) {
-    if (RE2::PartialMatch(label.after, kNumber, &reference)) return reference;
+    if (partial_match(label.after, kNumber, &reference)) return reference;
   }
-  RE2::PartialMatch(prose.plain, kTime, &reference);
+  partial_match(prose.plain, kTime, &reference);
   return reference;
 }
 

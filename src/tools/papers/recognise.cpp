@@ -1,6 +1,7 @@
 // Which kind of paper a document is: its title says, and other words must bear that out.
 #include <algorithm>
 
+#include "base/pattern.h"
 #include "base/utf8.h"
 #include "tools/papers/readers.h"
 
@@ -91,7 +92,7 @@ Paper read_untitled(std::string_view text, std::string_view head) {
   static const RE2 kLicenceField(R"(\b(?:class|restrictions|endorsements)\b)");
   Paper paper;
   if (text.size() > kLongestReceipt) return paper;
-  if (signs_of({.signs = Term::identity_signs}, head) >= 4 && RE2::PartialMatch(head, kLicenceField)) {
+  if (signs_of({.signs = Term::identity_signs}, head) >= 4 && partial_match(head, kLicenceField)) {
     paper.kind = Kind::licence;
     read_expiry(Prose(text), paper);
   } else if (signs_of({.signs = Term::purchase_signs}, head) >= 2 &&

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/pattern.h"
 #include "tools/papers/readers.h"
 
 namespace deskgate::tools::papers {
@@ -12,7 +13,7 @@ int year_of(const Prose& prose) {
   static const RE2 kYear(R"(\b20\d\d\b)");
   int year = 0;
   for (const Label& label : labels_in(prose.lines, Term::tax_year, 0)) {
-    if (RE2::PartialMatch(label.after, kAfterLabel, &year)) return year;
+    if (partial_match(label.after, kAfterLabel, &year)) return year;
   }
   std::string text = prose.plain;
   for (const WrittenDate& date : prose.dates.in(prose.plain)) {

@@ -1,5 +1,7 @@
 #include "tools/papers/vocabulary.h"
 
+#include "base/pattern.h"
+
 #include <fmt/format.h>
 
 #include <deque>
@@ -48,17 +50,17 @@ const RE2& pattern(Term term) {
 }
 
 bool has(std::string_view plain, Term term) {
-  return RE2::PartialMatch(plain, pattern(term));
+  return partial_match(plain, pattern(term));
 }
 
 bool is(std::string_view plain, Term term) {
-  return RE2::FullMatch(plain, pattern(term));
+  return full_match(plain, pattern(term));
 }
 
 std::vector<std::string_view> matches(std::string_view text, const RE2& wanted) {
   std::vector<std::string_view> found;
   re2::StringPiece match;
-  for (std::size_t from = 0; wanted.Match(text, from, text.size(), RE2::UNANCHORED, &match, 1);) {
+  for (std::size_t from = 0; wanted.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, &match, 1);) {
     found.emplace_back(match.data(), match.size());
     from = static_cast<std::size_t>(match.data() - text.data()) + match.size();
   }

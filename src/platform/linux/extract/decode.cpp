@@ -1,6 +1,8 @@
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 
+#include <algorithm>
+
 #include "base/failure.h"
 #include "base/utf8.h"
 #include "platform/linux/extract/formats.h"
@@ -17,8 +19,8 @@ std::string encoding_of(std::string_view bytes) {
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
   const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  return match != nullptr && ucsdet_getConfidence(match, &status) >= kConfident
-             ? ucsdet_getName(match, &status)
+  const bool western = std::ranges::count_if(bytes, [](char byte) { return static_cast<unsigned char>(byte) > 0x7f; }) * 4 < std::ssize(bytes);
+return match != nullptr && (!western || ucsdet_getConfidence(match, &status) >= kConfident) ? ucsdet_getName(match, &status)
              : "windows-1252";
 }
 

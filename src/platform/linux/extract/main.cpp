@@ -1,10 +1,10 @@
 // deskgate-extract EXTENSION < FILE prints a document's text. With exit code 1 it prints why it cannot, and
 // with 2, that a program is missing. The daemon runs it confined.
-#include <re2/re2.h>
 
 #include <iostream>
 #include <sstream>
 
+#include "base/pattern.h"
 #include "base/failure.h"
 #include "base/text.h"
 #include "platform/linux/confined/confined.h"
@@ -44,17 +44,17 @@ std::string text_of(std::string_view bytes, const std::string& extension) {
   static const RE2 kHtml(R"((?is)^.{0,200}<(?:!doctype html|html|table))", RE2::Latin1);
   static const RE2 kBinary(R"([\x00-\x08\x0e-\x19])");
   if (bytes.starts_with("\xd0\xcf\x11\xe0")) return compound_file_text(bytes);
-  if (bytes.starts_with("PK\3\4") || RE2::FullMatch(extension, kPackaged)) return package_text(bytes);
+  if (bytes.starts_with("PK\3\4") || full_match(extension, kPackaged)) return package_text(bytes);
   if (bytes.starts_with("{\\rtf")) return rtf_text(bytes);
   if (extension == "eml") return mail_text(bytes);
   if (extension == "xml") return xml_text(bytes);
   const bool old_office = extension == "xls" || extension == "doc";
-  if (extension.ends_with("html") || extension == "htm" || (old_office && RE2::PartialMatch(bytes, kHtml)))
+  if (extension.ends_with("html") || extension == "htm" || (old_office && partial_match(bytes, kHtml)))
     return html_text(bytes);
   // No encoding takes more than four bytes for one of UTF-8.
   check_size(bytes.size() / 4);
   std::string text = decode(bytes);
-  if (RE2::PartialMatch(text.substr(0, 4096), kBinary))
+  if (partial_match(text.substr(0, 4096), kBinary))
     fail(Code::failed, "The file is damaged, or is of a type that has no text to read.");
   return text;
 }

@@ -1,8 +1,8 @@
 // HTML, and XML that is data.
-#include <re2/re2.h>
 
 #include <set>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "platform/linux/extract/formats.h"
 #include "platform/linux/extract/xml.h"
@@ -56,7 +56,7 @@ void write_xml(Node node, const std::string& path, std::string& text) {
 std::string html_text(std::string_view bytes) {
   static const RE2 kDeclared(R"((?i)<meta[^>]+charset=["']?([\w-]+))", RE2::Latin1);
   std::string encoding;
-  RE2::PartialMatch(bytes.substr(0, 4096), kDeclared, &encoding);
+  partial_match(bytes.substr(0, 4096), kDeclared, &encoding);
   // UTF-8 shows by itself, also where the page was saved as something else since.
   return html_text_of_utf8(decode(bytes, fold(encoding).starts_with("utf") ? "" : encoding));
 }

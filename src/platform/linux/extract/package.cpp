@@ -2,11 +2,11 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <libxml/uri.h>
-#include <re2/re2.h>
 
 #include <array>
 #include <filesystem>
 
+#include "base/pattern.h"
 #include "base/failure.h"
 #include "base/text.h"
 #include "platform/linux/extract/formats.h"
@@ -32,7 +32,7 @@ Parts unpack(std::string_view bytes) {
   for (int status = 0; (status = archive_read_next_header(zip.get(), &entry)) != ARCHIVE_EOF;) {
     check(status == ARCHIVE_WARN ? 0 : status);
     const char* name = archive_entry_pathname(entry);
-    if (name == nullptr || !RE2::FullMatch(name, kWanted)) continue;
+    if (name == nullptr || !full_match(name, kWanted)) continue;
     if (archive_entry_is_encrypted(entry) != 0) fail(Code::failed, "{}", kEncrypted);
     std::string& part = parts[name];
     std::array<char, std::size_t{64} * 1024> block{};

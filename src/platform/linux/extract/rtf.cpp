@@ -1,8 +1,9 @@
-#include <re2/re2.h>
+
 
 #include <set>
 #include <vector>
 
+#include "base/pattern.h"
 #include "platform/linux/extract/formats.h"
 
 namespace deskgate::platform::formats {
@@ -14,7 +15,7 @@ class Rtf {
     static const RE2 kToken(
         R"(\\([a-zA-Z]+)(-?\d{1,9})? ?|\\'([[:xdigit:]]{2})|\\((?s:.))|([{}])|[\r\n]+|([^\\{}\r\n]+))",
         RE2::Latin1);
-    rest_ = bytes;
+    rest_ = piece_of(bytes);
     std::string word;
     std::string number;
     std::string hex;

@@ -1,10 +1,10 @@
 // XLSX. A date is a number there, and only its cell's format tells.
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/pattern.h"
 #include "base/date.h"
 #include "base/text.h"
 #include "platform/linux/extract/formats.h"
@@ -21,9 +21,9 @@ Style style_of(int id, std::string code) {
   static const RE2 kTwoDecimals(R"(0\.00(?:[^0#%E]|$))");
   RE2::GlobalReplace(&code, kLiteral, "");
   // ECMA-376's built-in formats.
-  if ((id >= 14 && id <= 17) || id == 22 || RE2::PartialMatch(code, kDate)) return Style::date;
+  if ((id >= 14 && id <= 17) || id == 22 || partial_match(code, kDate)) return Style::date;
   const bool money = id == 2 || id == 4 || id == 7 || id == 8 || id == 39 || id == 40 || id == 43 || id == 44;
-  return money || RE2::PartialMatch(code, kTwoDecimals) ? Style::money : Style::number;
+  return money || partial_match(code, kTwoDecimals) ? Style::money : Style::number;
 }
 
 class Workbook {
@@ -45,7 +45,7 @@ class Workbook {
     auto files = relationships_of(parts_, kMain);
     Sheet all;
     for (const Node sheet : book_.root().all("sheet")) {
-      if (!all.text.empty()) all.text += '\n';
+      all.text += fmt::format("{}[Sheet: {}]\n", all.text.empty() ? "" : "\n", sheet.attribute("name"));
       const Tree cells = Tree::of_xml(part_named(parts_, files[sheet.attribute("id")]));
       for (const Node row : cells.root().all("row")) {
         std::size_t column = 0;

@@ -1,6 +1,7 @@
 #include "platform/linux/reader/document_reader.h"
 
-#include <re2/re2.h>
+#include "base/pattern.h"
+
 
 #include "base/failure.h"
 #include "base/utf8.h"
@@ -26,7 +27,7 @@ papers::Document read_by_format(const Programs& programs, const tools::files::He
   const std::string start = start_of(file.descriptor, 1024);
   const std::string extension = tools::files::extension_of(file.path.filename().native());
   if (start.starts_with("%PDF-") || extension == "pdf") return read_pdf(programs, file.descriptor);
-  if (RE2::PartialMatch(start, kPicture) ||
+  if (partial_match(start, kPicture) ||
       tools::files::type_of(file.path.native()).type == api::FileType::image) {
     return read_picture(programs, file.descriptor);
   }
@@ -34,7 +35,7 @@ papers::Document read_by_format(const Programs& programs, const tools::files::He
   if (extension == "txt" || extension == "md" || extension == "csv") {
     std::string text =
         start_of(file.descriptor, std::min<std::size_t>(file.facts.st_size, kMostTextBytes + 1));
-    if (!start.starts_with("{\\rtf") && RE2::FullMatch(text, kPlainText)) return {.text = std::move(text)};
+    if (!start.starts_with("{\\rtf") && full_match(text, kPlainText)) return {.text = std::move(text)};
   }
   return {.text = extract(programs, file.descriptor, extension)};
 }

@@ -1,7 +1,7 @@
-#include <re2/re2.h>
 
 #include <algorithm>
 
+#include "base/pattern.h"
 #include "base/failure.h"
 #include "platform/linux/extract/limits.h"
 #include "platform/linux/reader/programs.h"
@@ -18,7 +18,7 @@ std::string invoice_data(const Programs& programs, const Descriptor& file) {
   static const RE2 kAttachment(R"((?im)^(\d+): (?:factur-x|zugferd-invoice|xrechnung)\.xml$)");
   std::string number;
   if (!holds(file, "/EmbeddedFile") ||
-      !RE2::PartialMatch(programs.run({"pdfdetach", "-list", "/dev/stdin"}, file).output, kAttachment,
+      !partial_match(programs.run({"pdfdetach", "-list", "/dev/stdin"}, file).output, kAttachment,
                          &number))
     return "";
   const Outcome xml = programs.run({"pdfdetach", "-save", number, "-o", "/dev/stdout", "/dev/stdin"}, file);

@@ -1,8 +1,8 @@
 // Photos and scans: vips makes them upright and of a size that Tesseract reads well.
-#include <re2/re2.h>
 
 #include <cmath>
 
+#include "base/pattern.h"
 #include "base/failure.h"
 #include "base/utf8.h"
 #include "platform/linux/extract/limits.h"
@@ -13,16 +13,18 @@ namespace deskgate::platform {
 namespace {
 
 // Tesseract's confidence runs from 0 to 100.
-constexpr double kSure = 75;
-constexpr double kGuess = 30;
+constexpr double kSure = 60;
+constexpr double kGuess = 40;
 
 struct Attempt {
   std::string text;
   // Characters in all, and in words that Tesseract is sure of.
-  std::size_t signs = 0;
-  std::size_t sure = 0;
+  std::ptrdiff_t signs = 0;
+std::ptrdiff_t sure = 0;
 
-  bool convinces() const { return sure * 2 > signs; }
+  bool convinces() const { return sure * 5 > signs * 3; }
+// What is sure counts for it, and the rest half as much against it.
+std::ptrdiff_t merit() const { return 3 * sure - signs; }
 };
 
 struct Word {
@@ -38,7 +40,7 @@ std::vector<Word> words_in(std::string_view table) {
   static const RE2 kWord(
       R"(\n5\t(\d+\t\d+\t\d+\t\d+)\t\d+\t(\d+)\t\d+\t(\d+)\t(\d+)\t([\d.]+)\t *(\S[^\n]*))");
   std::vector<Word> words;
-  re2::StringPiece rest(table);
+  re2::StringPiece rest = piece_of(table);
   for (Word word; RE2::FindAndConsume(&rest, kWord, &word.line, &word.left, &word.width, &word.height,
                                       &word.confidence, &word.text);) {
     words.push_back(word);
@@ -60,9 +62,9 @@ Attempt lay_out(const std::vector<Word>& words) {
     const auto gap = word.left / kPixelsInAColumn - static_cast<std::ptrdiff_t>(utf8::length(line));
     line.append(close ? 1 : std::max<std::ptrdiff_t>(gap, line.empty() ? 0 : 2), ' ');
     // A guessed sum must not pass for a total.
-    line += word.confidence < kGuess && RE2::FullMatch(word.text, kSum) ? "[unclear]" : word.text;
-    attempt.signs += word.text.size();
-    attempt.sure += word.confidence >= kSure && word.text.size() > 2 ? word.text.size() : 0;
+    line += word.confidence < kGuess && full_match(word.text, kSum) ? "[unclear]" : word.text;
+    attempt.signs += std::ssize(word.text);
+    attempt.sure += word.confidence >= kSure && word.text.size() > 2 ? std::ssize(word.text) : 0;
     previous = &word;
   }
   attempt.text += line + '\n';
@@ -95,7 +97,7 @@ std::string read_scan(const Programs& programs, std::string_view image) {
     Descriptor turned = memory_file(
         programs.output_of({"vips", "rot", "/dev/stdin", ".png[compression=0]", angle}, original, "image"));
     Attempt attempt = recognise(programs, turned, "eng", kOneBlock);
-    if (attempt.sure >= best.sure * 9 / 10)
+    if (attempt.merit() >= best.merit())
       std::tie(best, upright, layout) = std::tuple(std::move(attempt), std::move(turned), kOneBlock);
     if (best.convinces()) break;
   }
@@ -112,7 +114,7 @@ papers::Document read_picture(const Programs& programs, const Descriptor& file) 
   const std::string header = programs.output_of({"vipsheader", "-a", "/dev/stdin"}, file, "image");
   const auto field = [&](std::string_view name) {
     double value = 1;
-    RE2::PartialMatch(header, fmt::format(R"(\n{}: (\d+)\n)", name), &value);
+    partial_match(header, fmt::format(R"(\n{}: (\d+)\n)", name), &value);
     return value;
   };
   const double pixels = field("width") * field("height");
