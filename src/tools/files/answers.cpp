@@ -1,11 +1,9 @@
 #include "tools/files/answers.h"
 
-#include "base/pattern.h"
-
-
 #include <algorithm>
 
 #include "base/failure.h"
+#include "base/pattern.h"
 #include "tools/numbers/paths.h"
 #include "tools/papers/dates.h"
 

@@ -46,8 +46,8 @@ struct Excerpt {
     text = utf8::prefix(rest, kMostCharacters);
     end = start + utf8::length(text);
     if (end < whole)
-      text +=
-          fmt::format("\n\n[{} more. Call again with offset {}.]", count_of(whole - end, "character"), end);
+      text += fmt::format("\n\n[{} left out. Call again with offset {}.]", count_of(whole - end, "character"),
+                          end);
     if (!document.left_out.empty()) text += fmt::format("\n\n[{}]", document.left_out);
   }
 

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <deque>
 
-#include "base/pattern.h"
 #include "base/date.h"
+#include "base/pattern.h"
 #include "tools/files/answers.h"
 #include "tools/numbers/paths.h"
 #include "tools/papers/dates.h"

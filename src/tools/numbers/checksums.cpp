@@ -59,6 +59,11 @@ bool is_spanish_id(const std::string& number) {
   return number.size() == 9 && "TRWAGMYFPDXBNJZSQVHLCKE"[remainder_of(digits, 23)] == number[8];
 }
 
+// A line of names has the same shape.
+bool has_digits(const std::string& number) {
+  return std::ranges::count_if(number, is_digit) >= 3;
+}
+
 bool by_shape_alone(const std::string& /*number*/) {
   return true;
 }
@@ -108,8 +113,7 @@ void find_by_checksum(std::string_view text, std::vector<Number>& found) {
       {Kind::tax, R"(\b([A-Z]{6}\d\d[A-EHLMPRST]\d\d[A-Z]\d{3}[A-Z])\b)", by_shape_alone},
       // The lines of a machine-readable zone that hold the document's number.
       {Kind::passport, R"(\b([A-Z\d][A-Z\d<]{8}\d[A-Z<]{3}\d{7}[MFX<]\d{7}[A-Z\d<]*))", by_shape_alone},
-      {Kind::id, R"(\b([IAC][A-Z<][A-Z][A-Z<]{2}[A-Z\d]{5}[A-Z\d<]{4}[\d<][A-Z\d]*<[A-Z\d<]*))",
-       by_shape_alone},
+      {Kind::id, R"(\b([IAC][A-Z<][A-Z][A-Z<]{2}[A-Z\d]{5}[A-Z\d<]{4}[\d<][A-Z\d]*<[A-Z\d<]*))", has_digits},
   }};
   for (const Shape& shape : kShapes) {
     std::array<re2::StringPiece, 2> groups;

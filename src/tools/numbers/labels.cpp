@@ -60,8 +60,8 @@ bool is_number(std::string_view text, std::size_t start, std::size_t end, const 
       R"(|[0-3]?\d[ ./-][0-3]?\d[./ -](?:19|20)\d\d|\d\d[./]\d\d[./]\d\d|[A-Z ]*\d+\.\d\d)");
   static const RE2 kCents(R"(^,\d\d\b)");
   const std::string_view number = text.substr(start, end - start);
-  return std::ranges::count_if(number, is_digit) >= labels.fewest_digits &&
-         !full_match(number, kDateOrSum) && !partial_match(text.substr(end, 4), kCents);
+  return std::ranges::count_if(number, is_digit) >= labels.fewest_digits && !full_match(number, kDateOrSum) &&
+         !partial_match(text.substr(end, 4), kCents);
 }
 
 struct Finder {
@@ -72,7 +72,8 @@ struct Finder {
 
   void find_beside(std::string_view text, std::vector<Number>& found) const {
     std::array<re2::StringPiece, 2> groups;
-    for (std::size_t from = 0; beside.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
+    for (std::size_t from = 0;
+         beside.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
       const auto start = static_cast<std::size_t>(groups[1].data() - text.data());
       from = start + groups[1].size();
       if (is_number(text, start, from, labels)) found.push_back({labels.kind, start, from});
@@ -101,16 +102,19 @@ struct Finder {
   }
 
   // `line` is a part of `text`. The label has `indent` in front of it, and is `width` wide.
-  void find_in_column(std::string_view text, std::string_view line, std::string_view indent, std::size_t width, std::vector<Number>& found) const {
+  void find_in_column(std::string_view text, std::string_view line, std::string_view indent,
+                      std::size_t width, std::vector<Number>& found) const {
     static const RE2 kAnyNumber(fmt::format(R"(\b{})", kNumber));
     constexpr std::size_t kSlack = 6;
     const auto offset = static_cast<std::size_t>(line.data() - text.data());
     re2::StringPiece number;
-    for (std::size_t end = 0; kAnyNumber.Match(piece_of(line), end, line.size(), RE2::UNANCHORED, &number, 1);) {
+    for (std::size_t end = 0;
+         kAnyNumber.Match(piece_of(line), end, line.size(), RE2::UNANCHORED, &number, 1);) {
       const auto column = static_cast<std::size_t>(number.data() - line.data());
       end = column + number.size();
       const bool aligned = end + kSlack >= indent.size() && column <= indent.size() + width + kSlack;
-      const bool same_cell = cell_after(indent) > 0 && cell_after(indent) == cell_after(line.substr(0, column));
+      const bool same_cell =
+          cell_after(indent) > 0 && cell_after(indent) == cell_after(line.substr(0, column));
       if ((aligned || same_cell) && is_number(text, offset + column, offset + end, labels)) {
         found.push_back({labels.kind, offset + column, offset + end});
       }

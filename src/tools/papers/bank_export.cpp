@@ -94,18 +94,19 @@ class Export {
     const std::string usual_currency = currency_in(plain(columns_.heads.at(out_)), title_);
     std::map<std::string, int> seen;
     for (const Transaction& row : rows_) {
-      if (row[out_].empty() && row[in_].empty()) continue;
-      const std::vector<WrittenDate> date = dates.in(row[date_column]);
+      const bool blank = row[out_].empty() && row[in_].empty();
+      if (blank && split_) continue;
+      const std::vector<WrittenDate> date = dates.in_cell(row[date_column]);
       const std::optional<Cents> spent = spent_in(row, *mark, direction);
       if (!date.empty() && date.front().iso.empty()) return doubted(paper, kAmbiguousDate);
       // More cells than heads: a delimiter inside a cell has moved the others.
       const bool shifted = row.cells.size() > columns_.heads.size() && !row[columns_.heads.size()].empty();
-      if (date.empty() || !spent || shifted) {
+      if (date.empty() || !spent || blank || shifted) {
         if (paper.doubt.empty())
           paper.doubt = fmt::format("Row {} is left out: its date or sum cannot be read.", row.place);
         continue;
       }
-      const std::string currency = currency_in(fmt::format("{} {} {}", row[currency_], row[out_], row[in_]));
+      const std::string currency = currency_in(row[currency_], fmt::format("{} {}", row[out_], row[in_]));
       Expense expense{date.front().iso, *spent * *sign, currency.empty() ? usual_currency : currency,
                       merchant_in(row)};
       // Two equal rows of one export are two purchases. In two exports they are one.
@@ -155,7 +156,8 @@ class Export {
     std::optional<int> sign;
     for (const Transaction& row : rows_) {
       if (amount_of(row[out_], mark).value_or(0) < 0 || row[out_].starts_with('+')) sign = -1;
-      if (row[out_].starts_with('-') && has(row[description_], Term::repayment) && positives_lead) return 1;
+      if (row[out_].starts_with('-') && positives_lead && has(plain(merchant_in(row)), Term::repayment))
+        return 1;
     }
     return sign;
   }
@@ -202,7 +204,7 @@ class Export {
   std::size_t out_ = columns_.find(split_ ? Term::debit_column : Term::amount_column);
   std::size_t in_ = split_ ? columns_.find(Term::credit_column) : kNone;
   std::size_t currency_ = columns_.find(Term::currency_column);
-  std::size_t description_ = columns_.find(Term::description_column);
+
   std::vector<std::size_t> names_;
 };
 

@@ -1,12 +1,12 @@
 #include "tools/papers/dates.h"
 
-#include "base/pattern.h"
-
 #include <fmt/format.h>
 
 #include <chrono>
 #include <deque>
 
+#include "base/date.h"
+#include "base/pattern.h"
 #include "tools/papers/vocabulary.h"
 
 namespace deskgate::tools::papers {
@@ -114,6 +114,13 @@ std::vector<WrittenDate> Dates::in(std::string_view plain) const {
     }
   }
   return dates;
+}
+
+std::vector<WrittenDate> Dates::in_cell(std::string_view plain) const {
+  static const RE2 kSerial(R"(([345]\d{4})(?:[.,]\d+)?)");
+  int days = 0;
+  if (!full_match(plain, kSerial, &days)) return in(plain);
+  return {{iso8601(chrono::sys_days(day_of(1899, 12, 30)) + chrono::days(days)).substr(0, 10), plain}};
 }
 
 std::string iso_date(int year, int month, int day) {

@@ -24,6 +24,8 @@ class Dates {
   Dates(std::string_view plain, std::string_view context);
 
   std::vector<WrittenDate> in(std::string_view plain) const;
+  // In a column of dates, where one can also be a spreadsheet's count of days.
+  std::vector<WrittenDate> in_cell(std::string_view plain) const;
 
  private:
   enum class Order { unknown, day_first, month_first };

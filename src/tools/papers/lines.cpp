@@ -1,13 +1,12 @@
 #include "tools/papers/lines.h"
 
-#include "base/pattern.h"
-
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 
 #include <algorithm>
 #include <span>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
@@ -131,13 +130,14 @@ std::string name_from(std::string_view text) {
   static const RE2 kWord(R"([^\s\pZ\pC]+)");
   static const RE2 kDigit(R"(\pN)");
   static const RE2 kName(R"([^\pL\pN]*(.*\pL(?:.*[\pL\pN.)])?\.?)[^\pL\pN]*)");
+  static const RE2 kDivider(R"([\p{Pd}|·•])");
   constexpr std::size_t kMostDigits = 3;
   constexpr std::size_t kLongest = 60;
   std::string words;
   for (const std::string_view word : matches(text.substr(0, kLongestLine), kWord)) {
     const std::string longer = words.empty() ? std::string(word) : words + " " + std::string(word);
     const bool fits = matches(longer, kDigit).size() <= kMostDigits && utf8::length(longer) <= kLongest;
-    if (!words.empty() && (!fits || word == "-" || word == "|" || word == "·" || word == "•")) break;
+    if (!words.empty() && (!fits || full_match(word, kDivider))) break;
     if (fits) words = longer;
   }
   std::string name;

@@ -1,12 +1,11 @@
 #include "tools/papers/money.h"
 
-#include "base/pattern.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
+#include "base/pattern.h"
 #include "tools/papers/vocabulary.h"
 
 namespace deskgate::tools::papers {
@@ -74,8 +73,8 @@ std::vector<Cents> amounts_in(std::string_view plain) {
       R"(-?(?:(?:{0}|{1}) *-?)?(?:\d{{1,3}}(?: \d{{3}})+\b|\d+)(?:[.,'/:]\d+)*(?:,-+|-\B)?(?: ?(?:%|{0}|(?:{1})\b))?)",
       currency_pattern(), kCodes));
   static const RE2 kCurrency(fmt::format("{}|{}", currency_pattern(), kCodes));
-static const RE2 kHasCents(R"(\d[.,](?:\d\d(?:\D|$)|-))");
-static const RE2 kRunsOn(R"(^\d(?:[a-z]|[.,] ?[a-z]?\d| [.,]\d))");
+  static const RE2 kHasCents(R"(\d[.,](?:\d\d(?:\D|$)|-))");
+  static const RE2 kRunsOn(R"(^\d(?:[a-z]|[.,] ?[a-z]?\d| [.,]\d))");
   std::vector<Cents> amounts;
   for (std::string_view candidate : matches(plain, kCandidate)) {
     // A row of dashes that leads up to a sum is no minus.
@@ -83,8 +82,10 @@ static const RE2 kRunsOn(R"(^\d(?:[a-z]|[.,] ?[a-z]?\d| [.,]\d))");
       candidate.remove_prefix(1);
     const std::optional<Cents> amount = amount_of(candidate);
     // "$1u.50" is a misread sum. "1.50A" has its tax class.
-const bool cut_short = partial_match({candidate.end() - 1, plain.end()}, kRunsOn) && !partial_match(candidate, kHasCents);
-if (amount && !cut_short && (partial_match(candidate, kHasCents) || partial_match(candidate, kCurrency))) amounts.push_back(*amount);
+    const bool cut_short =
+        partial_match({candidate.end() - 1, plain.end()}, kRunsOn) && !partial_match(candidate, kHasCents);
+    if (amount && !cut_short && (partial_match(candidate, kHasCents) || partial_match(candidate, kCurrency)))
+      amounts.push_back(*amount);
   }
   return amounts;
 }

@@ -1,5 +1,5 @@
-#include "base/pattern.h"
 #include "base/bytes.h"
+#include "base/pattern.h"
 #include "tools/papers/readers.h"
 
 namespace deskgate::tools::papers {
@@ -34,12 +34,13 @@ std::string Prose::name_at(Term term) const {
   static const RE2 kBeside(R"(^ ?:\s*(\S+(?: \S+)*))");
   // Not the rest of a long label, a remark or an address.
   static const RE2 kName(R"(\p{Lu}[^:]*)");
+  static const RE2 kGoesOn(R"(^(?:'| \pL))");
   constexpr std::size_t kDepth = 4;
   for (const Label& label : labels_in(lines, term, kDepth)) {
     re2::StringPiece beside;
     if (partial_match(label.after, kBeside, &beside))
       return name_from(label.line->original_of({beside.data(), beside.size()}));
-    if (!label.before.empty() || label.after.starts_with('\'')) continue;
+    if (!label.before.empty() || partial_match(label.after, kGoesOn)) continue;
     for (const auto& [line, text] : label.below) {
       if (full_match(line->original_of(text), kName)) return name_from(line->original_of(text));
     }

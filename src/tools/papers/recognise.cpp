@@ -98,7 +98,7 @@ Paper read_untitled(std::string_view text, std::string_view head) {
   } else if (signs_of({.signs = Term::purchase_signs}, head) >= 2 &&
              (has(head, Term::total) || has(head, Term::amount_due))) {
     const Prose prose(text);
-    if (prose.dates.in(prose.plain).empty()) return paper;
+    if (prose.dates.in(prose.plain).empty() && !has(head, Term::tax)) return paper;
     paper.kind = Kind::receipt;
     read_purchase(prose, false, paper);
   }

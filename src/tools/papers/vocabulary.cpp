@@ -1,10 +1,10 @@
 #include "tools/papers/vocabulary.h"
 
-#include "base/pattern.h"
-
 #include <fmt/format.h>
 
 #include <deque>
+
+#include "base/pattern.h"
 
 namespace deskgate::tools::papers {
 namespace {

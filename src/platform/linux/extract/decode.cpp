@@ -19,8 +19,11 @@ std::string encoding_of(std::string_view bytes) {
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
   const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  const bool western = std::ranges::count_if(bytes, [](char byte) { return static_cast<unsigned char>(byte) > 0x7f; }) * 4 < std::ssize(bytes);
-return match != nullptr && (!western || ucsdet_getConfidence(match, &status) >= kConfident) ? ucsdet_getName(match, &status)
+  const bool western =
+      std::ranges::count_if(bytes, [](char byte) { return static_cast<unsigned char>(byte) > 0x7f; }) * 4 <
+      std::ssize(bytes);
+  return match != nullptr && (!western || ucsdet_getConfidence(match, &status) >= kConfident)
+             ? ucsdet_getName(match, &status)
              : "windows-1252";
 }
 

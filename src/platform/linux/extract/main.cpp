@@ -4,8 +4,8 @@
 #include <iostream>
 #include <sstream>
 
-#include "base/pattern.h"
 #include "base/failure.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "platform/linux/confined/confined.h"
 #include "platform/linux/extract/formats.h"

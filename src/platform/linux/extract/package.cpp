@@ -6,8 +6,8 @@
 #include <array>
 #include <filesystem>
 
-#include "base/pattern.h"
 #include "base/failure.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "platform/linux/extract/formats.h"
 #include "platform/linux/extract/limits.h"

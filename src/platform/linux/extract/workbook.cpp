@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/pattern.h"
 #include "base/date.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "platform/linux/extract/formats.h"
 #include "platform/linux/extract/xml.h"

@@ -1,10 +1,7 @@
 #include "platform/linux/indexing/desktop.h"
 
 #include <glib.h>
-#include <linux/ioprio.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace deskgate::platform {
 
@@ -24,10 +21,8 @@ std::set<std::string> user_folders(const std::filesystem::path& home) {
 
 void lower_priority() {
   constexpr int kNiceness = 10;
-  constexpr int kLowestLevel = 7;
-  // On Linux both are a thread's own.
+  // On Linux it is a thread's own, and its priority for the disk follows from it.
   ::setpriority(PRIO_PROCESS, 0, kNiceness);
-  ::syscall(SYS_ioprio_set, IOPRIO_WHO_PROCESS, 0, IOPRIO_PRIO_VALUE(IOPRIO_CLASS_BE, kLowestLevel));
 }
 
 }  // namespace deskgate::platform

@@ -1,9 +1,7 @@
 #include "platform/linux/reader/document_reader.h"
 
-#include "base/pattern.h"
-
-
 #include "base/failure.h"
+#include "base/pattern.h"
 #include "base/utf8.h"
 #include "platform/linux/extract/limits.h"
 #include "platform/linux/reader/programs.h"

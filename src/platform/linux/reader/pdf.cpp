@@ -1,8 +1,8 @@
 
 #include <algorithm>
 
-#include "base/pattern.h"
 #include "base/failure.h"
+#include "base/pattern.h"
 #include "platform/linux/extract/limits.h"
 #include "platform/linux/reader/programs.h"
 
@@ -18,8 +18,7 @@ std::string invoice_data(const Programs& programs, const Descriptor& file) {
   static const RE2 kAttachment(R"((?im)^(\d+): (?:factur-x|zugferd-invoice|xrechnung)\.xml$)");
   std::string number;
   if (!holds(file, "/EmbeddedFile") ||
-      !partial_match(programs.run({"pdfdetach", "-list", "/dev/stdin"}, file).output, kAttachment,
-                         &number))
+      !partial_match(programs.run({"pdfdetach", "-list", "/dev/stdin"}, file).output, kAttachment, &number))
     return "";
   const Outcome xml = programs.run({"pdfdetach", "-save", number, "-o", "/dev/stdout", "/dev/stdin"}, file);
   const Outcome data = programs.run({programs.extractor, "xml"}, memory_file(xml.output));
@@ -49,9 +48,10 @@ papers::Document read_pdf(const Programs& programs, const Descriptor& file) {
                      holds(file, "/JPXDecode");
     if (signs_in(page) < kFewestSigns && *has_pictures && ++scans <= programs.most_scanned_pages()) {
       const std::string which = std::to_string(number);
-      std::string scanned = read_scan(programs, programs.output_of({"pdftoppm", "-gray", "-f", which, "-l",
-                                                                    which, "-scale-to", "3000", "/dev/stdin"},
-                                                                   file, "PDF"));
+      std::string scanned = read_scan(
+          programs, programs.output_of({"pdftoppm", "-gray", "-jpeg", "-jpegopt", "quality=95", "-f", which,
+                                        "-l", which, "-scale-to", "3000", "/dev/stdin"},
+                                       file, "PDF"));
       if (signs_in(scanned) > signs_in(page)) page = std::move(scanned);
     }
     document.text += number > 1 ? "\n" + page : page;

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/pattern.h"
 #include "base/failure.h"
+#include "base/pattern.h"
 #include "base/utf8.h"
 #include "platform/linux/extract/limits.h"
 #include "platform/linux/reader/programs.h"
@@ -20,11 +20,9 @@ struct Attempt {
   std::string text;
   // Characters in all, and in words that Tesseract is sure of.
   std::ptrdiff_t signs = 0;
-std::ptrdiff_t sure = 0;
+  std::ptrdiff_t sure = 0;
 
   bool convinces() const { return sure * 5 > signs * 3; }
-// What is sure counts for it, and the rest half as much against it.
-std::ptrdiff_t merit() const { return 3 * sure - signs; }
 };
 
 struct Word {
@@ -84,20 +82,22 @@ Attempt recognise(const Programs& programs, const Descriptor& image, const std::
 }  // namespace
 
 std::string read_scan(const Programs& programs, std::string_view image) {
-  // Tesseract's page segmentation modes: the first finds text, or none; the second keeps a table's rows
-  // whole.
+  // Tesseract's page segmentation modes. The first two find no text in a landscape; the second finds text
+  // also
+  // on its side. The third keeps a table's rows whole.
   constexpr const char* kFindText = "4";
+  constexpr const char* kFindAnyText = "3";
   constexpr const char* kOneBlock = "6";
   Descriptor upright = memory_file(image);
   Attempt best = recognise(programs, upright, "eng", kFindText);
-  if (best.signs == 0) return "";
+  if (best.signs == 0 && recognise(programs, upright, "eng", kFindAnyText).signs == 0) return "";
   const char* layout = kFindText;
   const Descriptor original = memory_file(image);
   for (const char* angle : {"d0", "d90", "d270", "d180"}) {
     Descriptor turned = memory_file(
         programs.output_of({"vips", "rot", "/dev/stdin", ".png[compression=0]", angle}, original, "image"));
     Attempt attempt = recognise(programs, turned, "eng", kOneBlock);
-    if (attempt.merit() >= best.merit())
+    if (attempt.sure >= best.sure)
       std::tie(best, upright, layout) = std::tuple(std::move(attempt), std::move(turned), kOneBlock);
     if (best.convinces()) break;
   }
