@@ -3,6 +3,7 @@
 #include "api/apps.h"
 #include "api/commands.h"
 #include "api/file_tools.h"
+#include "api/files.h"
 #include "api/keys.h"
 #include "api/rules.h"
 #include "api/system.h"
@@ -38,6 +39,11 @@ std::vector<Spec> catalog() {
       spec_of<StartRecording>(),
       spec_of<StopRecording>(),
       spec_of<MoveToTrash>(),
+      spec_of<SearchFiles>(),
+      spec_of<LifeAdmin>(),
+      spec_of<Spending>(),
+      spec_of<TaxPapers>(),
+      spec_of<ReadDocument>(),
       spec_of<ListFileTools>(),
       spec_of<RunTool>(),
       spec_of<RunCommand>(),

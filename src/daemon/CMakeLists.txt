@@ -6,8 +6,10 @@ deskgate_library(
        platform_linux_disk
        platform_linux_docker
        platform_linux_filetools
+       platform_linux_indexing
        platform_linux_polkit
        platform_linux_proc
+       platform_linux_reader
        platform_linux_recordings
        platform_linux_secrets
        platform_linux_shell

@@ -161,8 +161,7 @@ std::string read_server(std::string_view name, const Entry& server) {
   return fmt::format("{} {}", name, to_text(definition));
 }
 
-Config read_table(const toml::table& table) {
-  Config config;
+Config read_table(const toml::table& table, Config config) {
   gate::Reach& reach = config.reach;
   const auto folders = [&](const Entry& entry) { reach.folders = read_folders(entry); };
   const auto server = [&](std::string_view name, const Entry& entry) {
@@ -184,10 +183,11 @@ Config read_table(const toml::table& table) {
 
 }  // namespace
 
-Config read_config(const std::filesystem::path& file) {
+Config read_config(const std::filesystem::path& file, Config defaults) {
   // A link that leads nowhere is not "no file": the defaults would silently drop its deny_apps.
   std::error_code error;
-  if (std::filesystem::symlink_status(file, error).type() == std::filesystem::file_type::not_found) return {};
+  if (std::filesystem::symlink_status(file, error).type() == std::filesystem::file_type::not_found)
+    return defaults;
   const std::uintmax_t size = std::filesystem::file_size(file, error);
   if (error) fail(Code::failed, "Cannot read {}: {}.", file.string(), error.message());
   if (size > kMostBytes) fail(Code::invalid_params, "{} is larger than {} bytes.", file.string(), kMostBytes);
@@ -199,7 +199,7 @@ Config read_config(const std::filesystem::path& file) {
     fail(Code::invalid_params, "{} is not UTF-8 text. If it is UTF-16, save it as UTF-8.", file.string());
   }
   try {
-    return read_table(toml::parse(text));
+    return read_table(toml::parse(text), std::move(defaults));
   } catch (const toml::parse_error& wrong) {
     fail(Code::invalid_params, "{}, line {}: {}.", file.string(), wrong.source().begin.line,
          wrong.description());

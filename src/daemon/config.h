@@ -16,6 +16,6 @@ struct Config {
 };
 
 // With no file, the defaults. An error names the file, the line and the cause.
-Config read_config(const std::filesystem::path& file);
+Config read_config(const std::filesystem::path& file, Config defaults = {});
 
 }  // namespace deskgate::daemon

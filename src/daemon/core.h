@@ -7,6 +7,7 @@
 #include "daemon/masked_log.h"
 #include "gate/controls.h"
 #include "platform/linux/clock/boot_clock.h"
+#include "platform/linux/indexing/desktop.h"
 #include "platform/linux/polkit/polkit.h"
 #include "platform/linux/secrets/secret_service.h"
 #include "store/state.h"
@@ -28,7 +29,8 @@ struct Core {
 
   const Paths paths;
   const SoleInstance sole{paths};
-  const Config config = read_config(paths.config_file());
+  const Config config =
+      read_config(paths.config_file(), {.reach = {.folders = platform::user_folders(paths.home)}});
 
   platform::BootClock clock;
   platform::Polkit polkit;

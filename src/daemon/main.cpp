@@ -59,6 +59,7 @@ void serve(const Options& options) {
   ui::Ui ui({.clock = core.clock,
              .approvals = core.approvals,
              .controls = core.controls,
+             .files = tools.files.keeper(),
              .file_tools = tools.file_tools.desk(),
              .health = tools.system.health(),
              .recorder = tools.system.recorder(),
@@ -83,9 +84,6 @@ void serve(const Options& options) {
   }
   if (!ui.has_display() && !options.terminal) {
     say("There is no display, so whatever needs a card is refused. `deskgate serve --terminal` asks here.");
-  }
-  if (!core.config.reach.folders.empty()) {
-    say("No tool of this version uses the config file's [files].");
   }
   const std::jthread config_card([&](const std::stop_token& stop) { ask_about_config(core, stop); });
   ui.run(shutdown.requested());

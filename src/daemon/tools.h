@@ -5,6 +5,7 @@
 #include "daemon/commands.h"
 #include "daemon/core.h"
 #include "daemon/file_tools.h"
+#include "daemon/files.h"
 #include "daemon/keys.h"
 #include "daemon/rules.h"
 #include "daemon/servers.h"
@@ -18,6 +19,7 @@ struct Tools {
   AppTools apps{core};
   FileTools file_tools{core};
   SystemTools system{core, apps.desktop()};
+  FilesAndPapers files{core};
   CommandTools commands{core};
   KeyTools keys{core};
   RuleTools rules{core};

@@ -25,6 +25,7 @@ using Refresh = std::function<void(const gate::Overview&)>;
 
 Refresh activity_page(Page& page);
 Refresh apps_page(Page& page);
+Refresh files_page(Page& page);
 Refresh rules_page(Page& page);
 Refresh callers_page(Page& page);
 Refresh keys_page(Page& page);
@@ -48,6 +49,7 @@ inline constexpr std::array kPages{
     PageEntry{"Callers", callers_page},
     PageEntry{"Keys", keys_page},
     PageEntry{"Servers", servers_page},
+    PageEntry{"Files", files_page},
     PageEntry{"File tools", file_tools_page},
     PageEntry{"History", history_page},
     PageEntry{"Health", health_page},

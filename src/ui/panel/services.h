@@ -13,6 +13,10 @@ class Recorder;
 class Storage;
 }  // namespace deskgate::tools::system
 
+namespace deskgate::tools::files {
+class Keeper;
+}  // namespace deskgate::tools::files
+
 namespace deskgate::ui {
 
 // What the windows show and change. All of it outlives them. No Qt here: the daemon fills it in.
@@ -20,6 +24,7 @@ struct Services {
   const Clock& clock;
   gate::Approvals& approvals;
   gate::Controls& controls;
+  const tools::files::Keeper& files;
   tools::filetools::Desk& file_tools;
   tools::system::Health& health;
   tools::system::Recorder& recorder;
