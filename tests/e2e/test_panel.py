@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import sqlite3
 import subprocess
 import sys
 import time
@@ -10,7 +9,7 @@ import time
 import dbus
 import pytest
 from harness import tray_watcher
-from harness.panel import PAGES, Panel
+from harness.panel import PAGES, Panel, fill_history
 from harness.waiting import wait_until, within_a_second
 
 READ = "list_saved_keys"
@@ -171,11 +170,8 @@ def test_a_key_is_set_and_removed(desktop, daemon, panel):
 
 def test_history_turns_pages_and_spells_tricks_out(user, daemon):
     targets = [f"entry {number}." for number in range(100_000)] + ["a\u202e<b>b</b>" + "\n" * 200 + "x" * 400 + "end"]
-    daemon.stop()
-    with contextlib.closing(sqlite3.connect(daemon.state / "state.db")) as state, state:
-        insert = "INSERT INTO history VALUES (NULL, 0, 'agent', 'run_command', 'Ran a command', ?, 'Exit code 0', '{}')"
-        state.executemany(insert, zip(targets))
-    panel = Panel(user, daemon.start()).open().turn_to("History")
+    fill_history(daemon, targets)
+    panel = Panel(user, daemon).open().turn_to("History")
     assert "a⟨\\u202E⟩<b>b</b>⟨200 × \\n⟩x" in panel.read("entry 99976.")
     panel.click("Show all")
     panel.read("xend")

@@ -1,5 +1,8 @@
 """The panel, as the person uses it."""
 
+import contextlib
+import sqlite3
+
 from .reader import settled
 from .waiting import wait_until
 
@@ -61,3 +64,12 @@ class Panel:
         self.control(name, about)
         self.user.pause()
         self.click(name, about)
+
+
+def fill_history(daemon, commands):
+    """Restarts the daemon with more History than anyone could click through cards for."""
+    insert = "INSERT INTO history VALUES (NULL, 0, 'agent', 'run_command', 'Ran a command', ?, 'Exit code 0', '{}')"
+    daemon.stop()
+    with contextlib.closing(sqlite3.connect(daemon.state / "state.db")) as state, state:
+        state.executemany(insert, zip(commands))
+    daemon.start()
