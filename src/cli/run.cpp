@@ -1,6 +1,5 @@
 #include "cli/run.h"
 
-#include <sys/mman.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 
@@ -28,12 +27,6 @@ Descriptor catch_signals() {
   return Descriptor(must(::signalfd(-1, &signals, SFD_CLOEXEC), "catch signals"));
 }
 
-Descriptor file_holding(std::string_view text) {
-  Descriptor file(must(::memfd_create("text", MFD_CLOEXEC), "make a file"));
-  must(::pwrite(file.get(), text.data(), text.size(), 0), "make a file");
-  return file;
-}
-
 Words bubblewrap_command(sandbox::Layout& layout, const sandbox::Options& options) {
   Words command{sandbox::system_program("bwrap", "bubblewrap"),
                 "--unshare-user",
@@ -59,7 +52,7 @@ class Sandbox {
 
   int run(const Words& environment, const http::Endpoint& daemon) {
     auto [channel, far_end] = sandbox::open_channel();
-    const Descriptor name_server = file_holding(sandbox::kNameServerFile);
+    const Descriptor name_server = sandbox::memory_file(sandbox::kNameServerFile);
     std::map<int, int> descriptors = terminal_.streams();
     descriptors.insert({{sandbox::kChannel, far_end.get()}, {sandbox::kNameServer, name_server.get()}});
     sandbox::Child bubblewrap(bubblewrap_command(layout_, options_), environment, descriptors);

@@ -124,14 +124,25 @@ def internet(tmp_path):
 
 
 def test_it_works_in_its_project(project):
+    project.outside("git config --global user.name Test; git config --global user.email test@example.com")
     project.outside("git init -q; echo one > file")
-    project.inside(f"set -e; echo two >> file; {GIT} add -A; {GIT} commit -qm Work; git checkout -qb topic; echo 1 > ~/kept")
+    project.inside("set -e; echo two >> file; git add -A; git commit -qm Work; git checkout -qb topic; echo 1 > ~/kept")
     assert project.outside("git ls-files; git show topic:file; ls -A") == "file\none\ntwo\n.git\nfile\n"
     assert not {"commondir", "config.worktree"} & set(os.listdir(project.folder / ".git"))
     assert project.inside("cat ~/kept") == "1\n" and not (project.daemon.home / "kept").exists()
     assert project.run([DESKGATE, "run", "--"]).returncode == 2
     done = project.run([DESKGATE, "run", "--", "sh", "-c", 'cat; printf "<%s>" "$@"; exit 7', "", "[a,b]", "--", ""], input="in")
     assert (done.returncode, done.stdout) == (7, "in<[a,b]><--><>")
+
+
+def test_submodules_and_worktrees_work(project):
+    project.outside(f"""git init -q ../lib; {GIT} -C ../lib commit -q --allow-empty -m One; git init -q
+                        git -c protocol.file.allow=always submodule -q add ../lib; {GIT} commit -qm Two""")
+    project.inside(f"""set -e; touch lib/new; git -C lib add new; {GIT} -C lib commit -qm Three; git submodule status
+                       {GIT} commit -qam Four; git worktree add -q side""")
+    assert project.outside("git -C side log -1 --format=%s; git status -s") == "Four\n?? side/\n"
+    project.inside(f"{GIT} commit -q --allow-empty -m Five", "--project", "side", "--share", ".git")
+    assert project.outside("git log -1 --format=%s side --") == "Five\n"
 
 
 def test_it_reaches_out_but_not_the_hosts_loopback(project, serve, internet):
@@ -229,9 +240,9 @@ def test_what_no_mount_could_cover_is_set_aside(project):
     project.outside("git init -q; mkdir settings; ln -s settings .claude")
     done = project.run(project.command("""set -e; git init -q plain; git init -q armed; git -C armed config core.fsmonitor x
         touch armed/.git/hooks/post-checkout opencode.json; mkdir -p sub/.codex; touch sub/.codex/config.toml; chmod 100 sub
-        rm .claude; mkdir .claude; touch .claude/settings.json"""))
+        git init -q --separate-git-dir ~/hidden linked; rm .claude; mkdir .claude; touch .claude/settings.json"""))
     aside = project.outside("find . -name '*.from-sandbox'").split()
-    expected = (".claude", "armed/.git/config", "armed/.git/hooks", "opencode.json", "sub/.codex")
+    expected = (".claude", "armed/.git/config", "armed/.git/hooks", "linked/.git", "opencode.json", "sub/.codex")
     assert sorted(aside) == [f"./{path}.from-sandbox" for path in expected]
     assert done.returncode == 0 and done.stderr.count("rename it back") == len(expected)
 

@@ -32,7 +32,7 @@ std::string identity_of(const fs::path& path) {
   if (S_ISLNK(status.st_mode)) return "link " + fs::read_symlink(path).string();
   try {
     if (S_ISREG(status.st_mode)) return "file " + clients::read_text(path);
-  } catch (const Failure&) {
+  } catch (const std::exception&) {
     return fmt::format("data {} {}.{}", status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
   }
   return fmt::format("node {}", status.st_ino);
@@ -150,13 +150,10 @@ std::vector<std::string> Guard::sweep() {
   std::vector<std::string> sentences;
   for (const Path& path : now.guarded) {
     const std::string identity = identity_of(path);
-    // A new worktree only points to a repository, and each repository is looked at itself.
-    const bool only_points = path.filename() == ".git" || path.filename() == "commondir";
-    const bool is_new_worktree = only_points && identity.starts_with("file") && !known_.contains(path);
     std::error_code gone;
     const bool is_behind_link = fs::canonical(path.parent_path(), gone) != path.parent_path();
-    if (identity.empty() || identity == known_[path] || is_new_worktree || is_behind_link || is_inert(path))
-      continue;
+    if (identity.empty() || identity == known_[path] || is_behind_link) continue;
+    if (is_inert(path) || now.points_to_repository(path)) continue;
     sentences.push_back(set_aside(path));
   }
   return sentences;

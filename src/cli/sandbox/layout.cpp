@@ -41,6 +41,22 @@ std::vector<fs::path> own_folders(const Paths& paths) {
   return folders;
 }
 
+Words own_environment() {
+  return {environ, std::ranges::find(environ, std::unreachable_sentinel, nullptr)};
+}
+
+// Empty if it is not set, or if there is no git.
+std::string git_setting(const fs::path& project, const char* key) {
+  const fs::path git = find_program("git");
+  if (git.empty()) return "";
+  const Descriptor value = memory_file();
+  const Descriptor ignored = memory_file();
+  Child({git, "-C", project, "config", "--get", key}, own_environment(),
+        {{0, ignored.get()}, {1, value.get()}, {2, ignored.get()}})
+      .wait();
+  return text_in(value);
+}
+
 // From a script's first line. Empty if it is no script.
 std::string interpreter_of(const fs::path& program) {
   std::string head(256, '\0');
@@ -113,13 +129,18 @@ Words Layout::environment() const {
   std::map<std::string, std::string> kept;
   Words prefixes = client_ ? client_->belongings.variable_prefixes : Words();
   prefixes.emplace_back("LC_");
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(*entry,
-                           std::string_view(*entry).substr(0, std::string_view(*entry).find('=')).size());
+  for (const std::string& entry : own_environment()) {
+    const std::string name = entry.substr(0, entry.find('='));
     const bool wanted = std::ranges::count(kUsualVariables, name) > 0 ||
                         std::ranges::any_of(prefixes, [&](auto& prefix) { return name.starts_with(prefix); });
     if (wanted && std::ranges::count(kMovingVariables, name) == 0)
       kept[name] = variable(name.c_str()).value_or("");
+  }
+  // Enough to commit. The rest of git's configuration may hold credentials.
+  for (const auto& [key, part] : {std::pair("user.name", "NAME"), std::pair("user.email", "EMAIL")}) {
+    const std::string value = git_setting(project_, key);
+    if (!value.empty())
+      kept[fmt::format("GIT_AUTHOR_{}", part)] = kept[fmt::format("GIT_COMMITTER_{}", part)] = value;
   }
   kept["HOME"] = home_;
   kept["PATH"] = fmt::format("{}:{}", kProgramFolder, variable("PATH").value_or("/usr/bin:/bin"));
@@ -188,7 +209,9 @@ void Layout::add_folders() {
 // A link where the agent can write is not followed here, or it could choose what the next run shows it.
 void Layout::add_program(const std::string& name, bool with_interpreter) {
   const Path found = find_program(name, variable("PATH").value_or(""));
-  if (found.empty() || is_writable(found) || is_writable(fs::canonical(found.parent_path()))) return;
+  if (found.empty() || name == "deskgate" || is_writable(found) ||
+      is_writable(fs::canonical(found.parent_path())))
+    return;
   const Path program = fs::canonical(found);
   if (is_writable(program)) return;
   if (!is_system(program)) bind("--ro-bind", installation_of(program), installation_of(program));

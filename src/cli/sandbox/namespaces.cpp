@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -14,7 +13,6 @@
 #include <fstream>
 
 #include "base/failure.h"
-#include "base/text.h"
 
 namespace deskgate::cli::sandbox {
 namespace {
@@ -35,7 +33,7 @@ pid_t parent_of(pid_t pid) {
 }  // namespace
 
 std::string system_program(const std::string& name, std::string_view package) {
-  std::string path = find_program(name, "/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin");
+  std::string path = find_program(name);
   if (path.empty()) fail(Code::unsupported, "The sandbox needs {}. Install the package {}.", name, package);
   return path;
 }
@@ -49,7 +47,7 @@ Namespaces::Namespaces(pid_t inside)
 
 void Namespaces::connect_network() {
   auto [ours, theirs] = open_channel();
-  const Descriptor log(must(::memfd_create("slirp4netns", MFD_CLOEXEC), "open a log"));
+  const Descriptor log = memory_file();
   slirp_.emplace(Words{system_program("slirp4netns", "slirp4netns"), "--configure", "--mtu=65520",
                        "--disable-host-loopback", "--enable-seccomp", "--ready-fd=3", "--exit-fd=4",
                        "--userns-path=/proc/self/fd/5", "--netns-type=path", "/proc/self/fd/6", "tap0"},
@@ -64,13 +62,11 @@ void Namespaces::connect_network() {
   theirs = Descriptor();
   lifeline_ = std::move(ours);
   if (char ready = 0; ::read(lifeline_.get(), &ready, 1) == 1) return;
-  std::string said(1000, '\0');
-  said.resize(std::max<ssize_t>(::pread(log.get(), said.data(), said.size(), 0), 0));
   fail(Code::unsupported,
        "The sandbox cannot have a network of its own, so nothing was started. That takes read and write "
        "access "
        "to /dev/net/tun. slirp4netns says: {}",
-       trim(said));
+       text_in(log));
 }
 
 // Only a process with one thread can join them.

@@ -7,7 +7,7 @@
 
 namespace deskgate::cli::sandbox {
 
-// From the system's own folders: the PATH may hold one that the agent writes to. Throws unsupported.
+// Throws unsupported if it is not installed.
 std::string system_program(const std::string& name, std::string_view package);
 
 class Namespaces {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <fstream>
 #include <map>
 
@@ -44,6 +45,8 @@ std::multimap<std::string, std::string> git_settings(const fs::path& file) {
   for (std::string whole; std::getline(lines, whole);) {
     std::string_view line = trim(whole);
     if (line.starts_with('[')) line = trim(line.substr(line.find(']') + 1));
+    // A bracket in a section's quotes could hide the setting that follows it.
+    if (line.find(']') != std::string_view::npos) settings.emplace("unclear", "");
     const std::string_view key = line.substr(0, line.find('='));
     std::string value(trim(line.substr(std::min(key.size() + 1, line.size()))));
     std::erase(value, '"');
@@ -67,10 +70,9 @@ class Surveyor {
           is_plain ? fs::file_type::regular : each->symlink_status(gone).type();
     }
     if (error) survey_.unreadable.insert(folder);
-    if (entries.contains("commondir") ? entries.contains("HEAD")
-                                      : entries.contains("objects") && entries.contains("refs")) {
-      add_repository(folder, entries.contains("commondir"));
-    }
+    const bool is_whole = entries.contains("objects") && entries.contains("refs");
+    if (is_whole || (entries.contains("commondir") && entries.contains("HEAD")))
+      add_repository(folder, is_whole);
     for (const auto& [name, type] : entries) {
       const bool is_folder = type == fs::file_type::directory;
       if (type == fs::file_type::socket) survey_.sockets.insert(folder / name);
@@ -93,9 +95,8 @@ class Surveyor {
 
  private:
   // `commondir` would have git take its hooks and configuration from elsewhere, as a linked worktree does.
-  void add_repository(const fs::path& folder, bool has_commondir) {
+  void add_repository(const fs::path& folder, bool is_whole) {
     survey_.repositories.insert(folder);
-    const bool is_whole = !has_commondir || fs::exists(folder / "refs/heads");
     for (const char* name : {"hooks", "config", "config.worktree", "commondir"}) {
       guard(folder / name, is_whole || name == std::string_view("config.worktree"));
     }
@@ -120,6 +121,19 @@ Survey::Survey(const fs::path& folder) {
   if (repositories.contains(folder)) return;
   for (const char* name : kReservedNames) surveyor.guard(folder / name, true);
   if (!repositories.contains(folder / ".git")) surveyor.guard(folder / ".git", true);
+}
+
+bool Survey::points_to_repository(const fs::path& file) const {
+  std::error_code error;
+  if (file.filename() != ".git" && file.filename() != "commondir") return false;
+  if (!fs::is_regular_file(fs::symlink_status(file, error)) || fs::file_size(file, error) > PATH_MAX)
+    return false;
+  std::ifstream stream(file);
+  std::string target(std::istreambuf_iterator<char>(stream), {});
+  constexpr std::string_view kLabel = "gitdir: ";
+  if (file.filename() == ".git" && target.starts_with(kLabel)) target.erase(0, kLabel.size());
+  target.erase(target.find_last_not_of("\r\n") + 1);
+  return repositories.contains(fs::canonical(file.parent_path() / target, error));
 }
 
 bool is_guarded_name(const fs::path& name) {

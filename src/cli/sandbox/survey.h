@@ -19,6 +19,9 @@ struct Survey {
   Paths unreadable;
 
   explicit Survey(const std::filesystem::path& folder);
+
+  // Whether it is one of git's pointers, as a worktree has, and leads to a repository that was found here.
+  bool points_to_repository(const std::filesystem::path& file) const;
 };
 
 // Whether agents or editors keep settings under that name.

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -14,6 +15,7 @@
 
 #include "base/failure.h"
 #include "base/finally.h"
+#include "base/text.h"
 
 namespace deskgate::cli::sandbox {
 namespace {
@@ -90,6 +92,18 @@ int Child::wait() {
   int status = 0;
   ::waitpid(std::exchange(pid_, 0), &status, 0);
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+Descriptor memory_file(std::string_view text) {
+  Descriptor file(must(::memfd_create("deskgate", MFD_CLOEXEC), "make a file in memory"));
+  must(::pwrite(file.get(), text.data(), text.size(), 0), "make a file in memory");
+  return file;
+}
+
+std::string text_in(const Descriptor& file) {
+  std::string text(1000, '\0');
+  text.resize(std::max<ssize_t>(::pread(file.get(), text.data(), text.size(), 0), 0));
+  return std::string(trim(text));
 }
 
 std::pair<Descriptor, Descriptor> open_channel() {

@@ -18,8 +18,11 @@ int must(long result, std::string_view doing);
 // Whether `path` is `folder`, or lies under it.
 bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder);
 
-// Empty if there is no such program in those folders, which colons divide.
-std::filesystem::path find_program(const std::string& name, std::string_view search);
+// Empty if there is no such program in those folders, which colons divide. The default is the system's own,
+// since the PATH may hold one that the agent writes to.
+std::filesystem::path find_program(
+    const std::string& name,
+    std::string_view search = "/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin");
 
 // As exec wants them. They point into `words`.
 std::vector<char*> pointers_to(const Words& words);
@@ -41,6 +44,11 @@ class Child {
   pid_t pid_ = 0;
   Descriptor handle_;
 };
+
+// A file in memory, to give a program as input or to take its output.
+Descriptor memory_file(std::string_view text = "");
+// Its beginning, without the blanks around it.
+std::string text_in(const Descriptor& file);
 
 struct Handover {
   // As the receiver numbers processes. 0 if the sender ended first.
