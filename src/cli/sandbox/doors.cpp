@@ -47,7 +47,8 @@ void join(Wire& guest, Wire& host) {
 }
 
 std::optional<http::Request> next_request(Wire& guest, const std::string& token) {
-  auto request = guest.read_request(Socket::kForever, [](const http::Request&) { return std::nullopt; });
+  auto request = guest.read_request(
+      Socket::kForever, [](const http::Request&) { return std::nullopt; }, [](const http::Response&) {});
   if (!request) return request;
   for (const char* framing : {"content-length", "transfer-encoding", "expect"})
     request->headers.erase(framing);
