@@ -16,6 +16,7 @@ deskgate_library(
        platform_linux_web
        platform_linux_x11
        tools_files
+       tools_hooks
        tools_numbers
        tools_rules
        tools_servers

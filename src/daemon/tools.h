@@ -6,6 +6,7 @@
 #include "daemon/core.h"
 #include "daemon/file_tools.h"
 #include "daemon/files.h"
+#include "daemon/hooks.h"
 #include "daemon/keys.h"
 #include "daemon/rules.h"
 #include "daemon/servers.h"
@@ -21,6 +22,7 @@ struct Tools {
   SystemTools system{core, apps.desktop()};
   FilesAndPapers files{core};
   CommandTools commands{core};
+  HookTools hooks{core};
   KeyTools keys{core};
   RuleTools rules{core};
   ServerTools servers{core};

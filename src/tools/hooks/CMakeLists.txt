@@ -1,0 +1,1 @@
+deskgate_library(USES gate tools_masking TESTS_USE fakes)
