@@ -234,7 +234,8 @@ def test_zipping_and_unzipping_give_back_what_went_in(home, run):
     (home / "work/-r").chmod(0o755)
     (home / "work/link").symlink_to(home / "-r")
     archive = run("zip", [home / "work", home / "-r", home / "work/-r"]) / "Archive.zip"
-    assert sorted(zipfile.ZipFile(archive).namelist()) == ["-r", "-r 2", "work/", "work/-r", "work/empty/", "work/größe.txt"]
+    listed = sorted(zipfile.ZipFile(archive).namelist())
+    assert listed == ["-r", "-r 2", "work/", "work/-r", "work/empty/", "work/größe.txt"]
     subprocess.run(["cmake", "-E", "tar", "cf", "seven.7z", "--format=7zip", "work"], cwd=home, check=True)
     output = run("unzip", [archive, home / "seven.7z"])
     for work in (output / "Archive/work", output / "seven/work"):
@@ -251,8 +252,8 @@ def test_unzip_writes_nothing_outside_its_folder(home, run, start):
 
     link = zipfile.ZipInfo("link")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
-    entries = [(link, str(outside)), ("link/a", "x"), (f"{outside}/b", "x"), ("twice", "1"), ("twice", "2"), ("caf?", "")]
-    archive = zipped(home / "a.zip", entries)
+    entries = [(link, str(outside)), ("link/a", "x"), (f"{outside}/b", "x"), ("twice", "1"), ("twice", "2")]
+    archive = zipped(home / "a.zip", [*entries, ("caf?", "")])
     archive.write_bytes(archive.read_bytes().replace(b"caf?", "café".encode("cp437")))
     with tarfile.open(home / "b.tar.gz", "w:gz") as tar:
         for name, kind in (("soft", tarfile.SYMTYPE), ("soft/c", tarfile.REGTYPE), ("hard", tarfile.LNKTYPE)):

@@ -44,7 +44,8 @@ def test_open_with_runs_a_tool_and_history_opens_its_folder(user, daemon, tmp_pa
     panel.loosen("Run")
     panel.read("Made 2 files")
     output = daemon.home / "Resized images"
-    assert {file.name: Image.open(file).width for file in output.iterdir()} == {"-holiday 1.jpg": 150, "caf\udce9.jpg": 150}
+    widths = {file.name: Image.open(file).width for file in output.iterdir()}
+    assert widths == {"-holiday 1.jpg": 150, "caf\udce9.jpg": 150}
     assert json.loads(daemon.ok("history", "--json"))[0]["origin"] == "The file manager"
 
     panel.turn_to("History").click("Open folder")
@@ -53,13 +54,15 @@ def test_open_with_runs_a_tool_and_history_opens_its_folder(user, daemon, tmp_pa
 
 
 def test_files_are_merged_in_the_order_that_the_user_gives_them(user, daemon):
-    panel = open_with(user, daemon, *(document(daemon.home / f"{word}.pdf", word, 1) for word in ("One", "Two", "Three")))
+    files = [document(daemon.home / f"{word}.pdf", word, 1) for word in ("One", "Two", "Three")]
+    panel = open_with(user, daemon, *files)
     choose_tool(user, panel, "Mer")
     panel.click("Move up", "Three.pdf")
     panel.click("Remove", "One.pdf")
     panel.loosen("Run")
     panel.read("Made 1 file")
-    assert [page.split()[0] for page in text_of(daemon.home / "Merged PDF/Merged.pdf").split("\f")[:-1]] == ["Three", "Two"]
+    pages = text_of(daemon.home / "Merged PDF/Merged.pdf").split("\f")[:-1]
+    assert [page.split()[0] for page in pages] == ["Three", "Two"]
 
 
 def test_only_the_user_can_press_run_and_a_failure_says_why(user, daemon):

@@ -34,7 +34,9 @@ def photo(path, orientation=1, image=None, **saving):
     """With a colour profile, a camera and a place."""
     exif = Image.Exif()
     exif.update({ORIENTATION: orientation, MAKE: TELLTALE, GPS: {18: TELLTALE}})
-    defaults = {"exif": exif.tobytes(), "icc_profile": odd_profile()} | ({} if path.suffix == ".tif" else {"quality": 95})
+    defaults = {"exif": exif.tobytes(), "icc_profile": odd_profile()}
+    if path.suffix != ".tif":
+        defaults["quality"] = 95
     path.parent.mkdir(parents=True, exist_ok=True)
     (image or picture()).save(path, **defaults | saving)
     return path
