@@ -242,10 +242,11 @@ TEST_F(FileTools, TheCallerAndTheUserCanEachCancel) {
   const json::object asked = arguments("ocr_pdf", {make("a.pdf")});
   std::stop_source client;
   std::atomic<bool> told = false;
-  auto reply = start({.tool = "run_tool",
-                      .arguments = asked,
-                      .cancel = client.get_token(),
-                      .progress = [&](std::string_view words) { told = told || words == "half way"; }});
+  auto reply = start(
+      {.tool = "run_tool",
+       .arguments = asked,
+       .cancel = client.get_token(),
+       .progress = [&](std::string_view words, auto /*amount*/) { told = told || words == "half way"; }});
   half_done();
   client.request_stop();
   EXPECT_THAT(text_of(reply.get()), StartsWith("stopped: The call was cancelled."));
