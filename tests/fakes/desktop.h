@@ -228,7 +228,9 @@ struct Office : testing::Test, fakes::World {
   }
 
   std::string read(std::string_view members = "") { return use("get_state", members); }
-  std::string batch(std::string_view actions) { return use("batch", fmt::format(R"("actions": [{}])", actions)); }
+  std::string batch(std::string_view actions) {
+    return use("batch", fmt::format(R"("actions": [{}])", actions));
+  }
 
   Pane& open_dialog(const std::string& title) {
     Pane& dialog = desk.open(pid, title, {300, 300, 300, 200});

@@ -25,9 +25,12 @@ TEST(Chords, AreReadAsPeopleWriteThem) {
 
 TEST(Chords, NameWhatIsWrongWithThem) {
   EXPECT_THAT(failure_of([] { parse_chords(" "); }), StartsWith("invalid_params: `keys` names no key."));
-  EXPECT_THAT(failure_of([] { parse_chords("hello"); }), StartsWith("invalid_params: There is no key `hello`."));
-  EXPECT_THAT(failure_of([] { parse_chords("ctrl+"); }), StartsWith("invalid_params: There is no key `ctrl+`."));
-  EXPECT_THAT(failure_of([] { parse_chords("fn+a"); }), StartsWith("invalid_params: There is no modifier `fn`."));
+  EXPECT_THAT(failure_of([] { parse_chords("hello"); }),
+              StartsWith("invalid_params: There is no key `hello`."));
+  EXPECT_THAT(failure_of([] { parse_chords("ctrl+"); }),
+              StartsWith("invalid_params: There is no key `ctrl+`."));
+  EXPECT_THAT(failure_of([] { parse_chords("fn+a"); }),
+              StartsWith("invalid_params: There is no modifier `fn`."));
 }
 
 TEST(Chords, ThatBelongToTheDesktopAreBlocked) {
@@ -49,7 +52,8 @@ TEST(Addresses, GoBothWays) {
   EXPECT_EQ(address_of(6, 1), "B7");
   EXPECT_EQ(address_of(0, 26), "AA1");
   EXPECT_EQ(parse_address("xfd1048576"), (Point{16'383, 1'048'575}));
-  for (int column = 0; column < 1'000; ++column) EXPECT_EQ(parse_address(address_of(4, column)), (Point{column, 4}));
+  for (int column = 0; column < 1'000; ++column)
+    EXPECT_EQ(parse_address(address_of(4, column)), (Point{column, 4}));
   for (const char* text : {"", "A", "7", "A0", "A-1", "A1 ", "ABCD1", "A99999999999"})
     EXPECT_EQ(parse_address(text), std::nullopt) << text;
 }
@@ -68,13 +72,11 @@ TEST(Projections, FindTheOriginAndTheScale) {
                       .with_frame = {100, 170, 900, 630},
                       .without_shadow = {120, 220, 860, 560}};
   // The window as a tree tells it, and where the tree's {10, 20, 30, 40} then is.
-  const std::vector<std::pair<Rect, Rect>> cases{{{100, 200, 900, 600}, {10, 20, 30, 40}},
-                                                 {{0, 0, 900, 600}, {110, 220, 30, 40}},
-                                                 {{0, 0, 450, 300}, {120, 240, 60, 80}},
-                                                 {{0, 0, 600, 400}, {115, 230, 45, 60}},
-                                                 {{0, 0, 900, 630}, {110, 190, 30, 40}},
-                                                 {{0, 0, 860, 560}, {130, 240, 30, 40}},
-                                                 {{0, 0, 850, 550}, {135, 245, 30, 40}}};
+  const std::vector<std::pair<Rect, Rect>> cases{
+      {{100, 200, 900, 600}, {10, 20, 30, 40}}, {{0, 0, 900, 600}, {110, 220, 30, 40}},
+      {{0, 0, 450, 300}, {120, 240, 60, 80}},   {{0, 0, 600, 400}, {115, 230, 45, 60}},
+      {{0, 0, 900, 630}, {110, 190, 30, 40}},   {{0, 0, 860, 560}, {130, 240, 30, 40}},
+      {{0, 0, 850, 550}, {135, 245, 30, 40}}};
   for (const auto& [told, place] : cases) {
     const Projection projection(told, window);
     EXPECT_EQ(projection({10, 20, 30, 40}), place) << told.width << " x " << told.height;
@@ -93,7 +95,8 @@ TEST(Offered, GoesByProgramIdAndCategory) {
       {{.program = "parcellite"}, "the desktop shell"},
       {{.id = "bank", .aliases = {"My Money"}}, "on the user's deny_apps list"},
       {{.name = "xterm", .program = "stellarium"}, "offered"}};
-  for (const auto& [app, what] : cases) EXPECT_EQ(never_offered(app, {" my money"}).value_or("offered"), what);
+  for (const auto& [app, what] : cases)
+    EXPECT_EQ(never_offered(app, {" my money"}).value_or("offered"), what);
   EXPECT_TRUE(can_run_commands({.program = "emacs-gtk"}));
   EXPECT_FALSE(can_run_commands({.program = "mousepad"}));
 }

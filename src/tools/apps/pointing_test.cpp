@@ -33,7 +33,10 @@ TEST_F(Pointing, AClickGoesThroughTheTreeAndReturnsWhatChanged) {
 TEST_F(Pointing, AnEffectThatComesLateIsWaitedFor) {
   read();
   time.tick = 500us;
-  save.on_click = [&] { desk.when("read", [&] { save.disabled = true; }, 3); };
+  save.on_click = [&] {
+    desk.when(
+        "read", [&] { save.disabled = true; }, 3);
+  };
   EXPECT_EQ(click(R"("index": 1)"), R"(~ [1] button "Save" disabled)");
 }
 
@@ -84,7 +87,8 @@ TEST_F(Pointing, TheUserGoesFirst) {
   time.tick = 2s;
   EXPECT_THAT(click_point(), StartsWith("user_active:"));
   EXPECT_EQ(desk.events(), "");
-  desk.when("idle", [&] { desk.idle = Desk::kLongAway; }, 2);
+  desk.when(
+      "idle", [&] { desk.idle = Desk::kLongAway; }, 2);
   click_point();
   EXPECT_EQ(desk.events(), "left 400,400");
 }
@@ -116,7 +120,8 @@ TEST_F(Pointing, InputWaitsWhileACardIsUp) {
 }
 
 TEST_F(Pointing, APointMustBeTheAppsOwn) {
-  EXPECT_THAT(click(R"("x": 1000, "y": 10)"), StartsWith("blocked: That point is outside the app's windows."));
+  EXPECT_THAT(click(R"("x": 1000, "y": 10)"),
+              StartsWith("blocked: That point is outside the app's windows."));
   desk.grabs = {Device::pointer};
   EXPECT_THAT(click_point(), StartsWith("blocked: Another program holds the pointer."));
   desk.pop_up(mail.pid, {390, 390, 50, 50});
@@ -200,7 +205,8 @@ TEST_F(Pointing, ANameMustMeanOneElement) {
 
 TEST_F(Pointing, WhatAUserCouldNotClickIsRefused) {
   window.add(kMenu, "File").add(kMenuItem, "Quit").hidden();
-  EXPECT_THAT(click(R"("name": "Quit", "count": 2)"), StartsWith(R"(failed: The menu item "Quit" is in a closed)"));
+  EXPECT_THAT(click(R"("name": "Quit", "count": 2)"),
+              StartsWith(R"(failed: The menu item "Quit" is in a closed)"));
   save.disabled = true;
   read();
   EXPECT_THAT(click(R"("index": 1)"), StartsWith(R"(failed: The button "Save" is disabled.)"));
@@ -250,7 +256,8 @@ TEST_F(Pointing, ARowWithNoPlaceIsSoughtByTheOrderOfTheTree) {
 
 TEST_F(Pointing, ScrollingThatLeadsNowhereStops) {
   add_far_row({-300, 100, 100, 20});
-  EXPECT_THAT(click(R"("name": "Far")"), StartsWith(R"(failed: The item "Far" could not be brought into view.)"));
+  EXPECT_THAT(click(R"("name": "Far")"),
+              StartsWith(R"(failed: The item "Far" could not be brought into view.)"));
   EXPECT_EQ(desk.events(), "wheel_left 500,400 x5");
 }
 
@@ -272,7 +279,12 @@ TEST_F(Pointing, ADragEndsInTheAppOrWhereItBegan) {
   const std::string_view drag = R"("name": "Save", "to_x": 300, "to_y": 300)";
   use("drag", drag);
   EXPECT_EQ(desk.events(), "drag 150,110 to 400,400");
-  desk.when("exclusively", [&] { desk.pop_up(mail.pid, {390, 390, 50, 50}); }, 2);
+  desk.when(
+      "exclusively",
+      [&] {
+        desk.pop_up(mail.pid, {390, 390, 50, 50});
+      },
+      2);
   EXPECT_THAT(use("drag", drag), StartsWith("blocked: Another window came over the place to drop at"));
   EXPECT_EQ(desk.events(), "left 150,110");
   save.hidden();
@@ -294,11 +306,12 @@ TEST_F(Pointing, TheCardShowsEachActionAndTheLogNoText) {
   const gate::Card card = user.cards().at(1);
   std::vector<std::string> shown;
   std::ranges::transform(card.notice.details, std::back_inserter(shown), &gate::Notice::Detail::text);
-  EXPECT_THAT(shown, testing::ElementsAre("Click button “Save”", "Double-click the point 1, 2",
-                                          "Right-click the element “A” with ctrl+shift", "Middle-click tab “A”",
-                                          "Set an unnamed text to “true”", "Press ctrl+s", "Scroll in the app",
-                                          "Drag button “Save” to an unnamed text", "Wait for “Busy” to go",
-                                          EndsWith("x…” (201 characters) in the app")));
+  EXPECT_THAT(shown,
+              testing::ElementsAre("Click button “Save”", "Double-click the point 1, 2",
+                                   "Right-click the element “A” with ctrl+shift", "Middle-click tab “A”",
+                                   "Set an unnamed text to “true”", "Press ctrl+s", "Scroll in the app",
+                                   "Drag button “Save” to an unnamed text", "Wait for “Busy” to go",
+                                   EndsWith("x…” (201 characters) in the app")));
   EXPECT_EQ(to_text(log.lines().back().at("details")), R"({"actions":10,"text_length":205})");
   EXPECT_EQ(desk.events(), "");
 }
@@ -319,10 +332,13 @@ TEST_F(Pointing, ABatchPrefersTheDialogThatItOpensToAClosedMenu) {
   time.tick = 1ms;
   window.add(kMenu, "File").add(kMenuItem, "Close").hidden();
   save.on_click = [&] {
-    desk.when("read", [&] {
-      desk.when("read", [] {});
-      open_dialog("Saved").root.add(kButton, "Close").on_click = [&] { desk.panes.clear(); };
-    }, 10);
+    desk.when(
+        "read",
+        [&] {
+          desk.when("read", [] {});
+          open_dialog("Saved").root.add(kButton, "Close").on_click = [&] { desk.panes.clear(); };
+        },
+        10);
   };
   EXPECT_EQ(batch(R"({"action": "click", "name": "Save"}, {"action": "click", "name": "Close"},
                      {"action": "wait_for", "text": "Saved", "gone": true})"),
@@ -338,7 +354,8 @@ TEST_F(Pointing, ALongWaitGivesTheFocusBack) {
 
 TEST_F(Pointing, TroubleAfterAClickNeverHidesThatItWasSent) {
   desk.when("activate", freeze);
-  EXPECT_THAT(click(R"("name": "Save")"), AllOf(StartsWith("unresponsive:"), HasSubstr("may or may not have")));
+  EXPECT_THAT(click(R"("name": "Save")"),
+              AllOf(StartsWith("unresponsive:"), HasSubstr("may or may not have")));
   desk.when("activate", [&] { desk.when("read", freeze); });
   EXPECT_THAT(click(R"("name": "Save")"), StartsWith("Done. The app is busy"));
   desk.when("read", [] {});

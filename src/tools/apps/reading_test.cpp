@@ -39,7 +39,8 @@ TEST_F(Finding, ListsWhatIsOfferedWithoutTitlesOrACard) {
   install("Notes");
   install("Paint");
   install("Tweaks").categories = {"Settings"};
-  const std::string running = R"({"apps":[{"id":"org.example.Notes","name":"Notes","pid":101,"running":true})";
+  const std::string running =
+      R"({"apps":[{"id":"org.example.Notes","name":"Notes","pid":101,"running":true})";
   EXPECT_EQ(text_of(call("list_apps")), running + "]}");
   EXPECT_EQ(text_of(call("list_apps", R"({"installed": true})")),
             running + R"(,{"id":"org.example.Paint","name":"Paint","pid":null,"running":false}]})");
@@ -121,7 +122,8 @@ TEST_F(Finding, StartingReturnsWhatTheWindowShows) {
 TEST_F(Finding, ASplashScreenIsNotTheAppsWindow) {
   install("Paint");
   desk.when("launch", [&] { open_paint().title = ""; });
-  EXPECT_THAT(start_paint(), AllOf(StartsWith("timeout: Paint was started, but"), HasSubstr("Part of it was done")));
+  EXPECT_THAT(start_paint(),
+              AllOf(StartsWith("timeout: Paint was started, but"), HasSubstr("Part of it was done")));
 }
 
 TEST_F(Finding, WhatAnotherPublisherStartsIsNotRead) {
@@ -138,7 +140,8 @@ TEST_F(Finding, ALauncherMustBeOneAndOffered) {
   EXPECT_THAT(text_of(call("start_app", R"({"app": "paint-bin"})")),
               StartsWith("blocked: Paint is a part of the system's settings"));
   install("Paint").id = "paint2";
-  EXPECT_THAT(start_paint(), StartsWith("invalid_params: `paint` could be any of: org.example.Paint, paint2."));
+  EXPECT_THAT(start_paint(),
+              StartsWith("invalid_params: `paint` could be any of: org.example.Paint, paint2."));
   EXPECT_EQ(desk.events(), "");
 }
 
@@ -163,7 +166,8 @@ TEST_F(Finding, OpeningFilesAsksEachTimeAboutTheRealFile) {
   });
   EXPECT_THAT(start_paint({link.c_str()}), StartsWith("stale: The app or one of the files changed"));
   EXPECT_THAT(start_paint({"cat.png"}), StartsWith("invalid_params: `cat.png` is not an absolute path."));
-  EXPECT_THAT(start_paint({(real + "2").c_str()}), AllOf(StartsWith("not_found:"), HasSubstr("No such file")));
+  EXPECT_THAT(start_paint({(real + "2").c_str()}),
+              AllOf(StartsWith("not_found:"), HasSubstr("No such file")));
   paint.takes_files = false;
   EXPECT_THAT(start_paint({real.c_str()}), StartsWith("unsupported: Paint does not open files"));
   EXPECT_EQ(desk.events(), "");
@@ -275,7 +279,8 @@ TEST_F(Looking, ADiffHoldsOnlyWhatChanged) {
   window.parts.pop_front();
   window.parts.front().disabled = true;
   window.add(kLabel, "Saved");
-  EXPECT_EQ(read(R"("diff": true)"), "~ [2] button \"B2\" disabled\n+ [4] label \"Saved\"\n- [1] button \"B1\"");
+  EXPECT_EQ(read(R"("diff": true)"),
+            "~ [2] button \"B2\" disabled\n+ [4] label \"Saved\"\n- [1] button \"B1\"");
 }
 
 TEST_F(Looking, ManyRemovalsAreRanges) {
@@ -308,7 +313,8 @@ TEST_F(Looking, AWindowIsChosenByItsTitle) {
   EXPECT_THAT(read(R"("window": "todo")"), StartsWith("Other windows: \"todo 2\"\n"));
   EXPECT_THAT(read(R"("window": "O 2")"), HasSubstr("Window: \"todo 2\""));
   EXPECT_THAT(read(R"("window": "tod")"), StartsWith("invalid_params: 2 windows have that in their title."));
-  EXPECT_THAT(read(R"("window": "Inbox")"), AllOf(StartsWith("not_found:"), HasSubstr(R"("todo 2", "todo".)")));
+  EXPECT_THAT(read(R"("window": "Inbox")"),
+              AllOf(StartsWith("not_found:"), HasSubstr(R"("todo 2", "todo".)")));
   for (int more = 0; more < 22; ++more) desk.open(pid, "more");
   EXPECT_THAT(read(), HasSubstr("\"more\", and 3 more\n"));
 }
@@ -345,7 +351,8 @@ TEST_F(Looking, AWindowWithNoTreeHasOnlyAPicture) {
 TEST_F(Looking, WaitingOutlastsABusyApp) {
   time.tick = 1ms;
   desk.when("read", [&] {
-    desk.when("read", [&] { window.parts.front().name = "Finished"; }, 2);
+    desk.when(
+        "read", [&] { window.parts.front().name = "Finished"; }, 2);
     freeze();
   });
   window.add(kLabel, "Working");
@@ -358,7 +365,8 @@ TEST_F(Looking, WaitingSeesTitlesAndOnlyWhatShows) {
   EXPECT_THAT(use("wait_for", R"("text": "TODO")"), Not(StartsWith("timeout:")));
   EXPECT_THAT(use("wait_for", R"("text": "hidden", "timeout_sec": 2)"),
               StartsWith(R"(timeout: "hidden" does not show after 2 s.)"));
-  EXPECT_THAT(use("wait_for", R"("text": "todo", "gone": true)"), StartsWith(R"(timeout: "todo" still shows)"));
+  EXPECT_THAT(use("wait_for", R"("text": "todo", "gone": true)"),
+              StartsWith(R"(timeout: "todo" still shows)"));
   desk.when("read", freeze);
   EXPECT_THAT(use("wait_for", R"("text": "x")"), StartsWith("unresponsive:"));
 }

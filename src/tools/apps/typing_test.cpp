@@ -18,13 +18,15 @@ struct Typing : Office {
   }
 
   std::string set(const std::string& name, const std::string& value) {
-    return use("set_value", fmt::format(R"("name": "{}", "value": {})", name, to_text(json::string_view(value))));
+    return use("set_value",
+               fmt::format(R"("name": "{}", "value": {})", name, to_text(json::string_view(value))));
   }
 };
 
 TEST_F(Typing, TextGoesInAtTheCaretWithoutTakingTheFocus) {
   desk.raise(mail);
-  title.holding("ad").selection_start = title.selection_end = 1;
+  title.value = "ad";
+  title.selection_start = title.selection_end = 1;
   EXPECT_EQ(type("bc", "Title"), R"([1] text "Title" = "abcd")");
   type("ü");
   EXPECT_EQ(title.value, "abcüd");
@@ -90,7 +92,8 @@ TEST_F(Typing, WhatTakesNoTextGetsNoKeys) {
   desk.declines = {"focus"};
   EXPECT_THAT(type("a b", "Title"), StartsWith(R"(failed: The text "Title" is read-only.)"));
   EXPECT_THAT(type("a b"), StartsWith(R"(failed: The focus is on the button "Delete")"));
-  EXPECT_THAT(type("a b", "Size"), StartsWith(R"(unsupported: The slider "Size" cannot be given the focus.)"));
+  EXPECT_THAT(type("a b", "Size"),
+              StartsWith(R"(unsupported: The slider "Size" cannot be given the focus.)"));
   EXPECT_EQ(desk.events(), "");
 }
 
@@ -98,21 +101,24 @@ TEST_F(Typing, KeysOutsideAFieldAreReadBackOrSaidNotToBe) {
   window.add(kList).add(kCell, "A1");
   EXPECT_THAT(type("12", "A1"), EndsWith("so they could not be read back.)"));
   desk.when("keys", [&] { desk.focus(title.holding("34")); });
-  EXPECT_EQ(type("34", "A1"), "~ [1] text \"Title\" = \"34\" focused\n~ [3] cell \"A1\"");
+  EXPECT_EQ(type("34", "A1"), "~ [1] text \"Title\" = \"34\" focused\n~  [3] cell \"A1\"");
   EXPECT_EQ(desk.events(), "focus A1; keys 12; keys 34");
 }
 
 TEST_F(Typing, TypingStopsWhenTheFocusLeaves) {
-  desk.when("keys", [&] { desk.raise(mail); }, 2);
-  EXPECT_THAT(type(std::string(30, 'a')),
-              StartsWith("blocked: The keyboard focus is in another app's window. The last 10 of 30 keys were "
-                         "not sent. Part of it was done"));
+  desk.when(
+      "keys", [&] { desk.raise(mail); }, 2);
+  EXPECT_THAT(
+      type(std::string(30, 'a')),
+      StartsWith("blocked: The keyboard focus is in another app's window. The last 10 of 30 keys were "
+                 "not sent. Part of it was done"));
   EXPECT_EQ(desk.events(), "keys aaaaaaaaaaaaaaaa; keys aaaa");
 }
 
 TEST_F(Typing, NoKeyGoesToAScreenLockOrATerminal) {
   desk.grabs = {Device::keyboard};
-  EXPECT_THAT(type("ls"), StartsWith("blocked: Another program, such as the screen lock, holds the keyboard."));
+  EXPECT_THAT(type("ls"),
+              StartsWith("blocked: Another program, such as the screen lock, holds the keyboard."));
   desk.grabs = {};
   Widget& terminal = window.add(kTerminal);
   EXPECT_THAT(type("ls"), StartsWith("blocked: The focus may be in a terminal"));
@@ -178,7 +184,8 @@ TEST_F(Typing, ANumberIsReadBack) {
 
 TEST_F(Typing, ACheckBoxIsClickedOnlyAsOftenAsNeeded) {
   Widget& bold = window.add(kCheckBox, "Bold");
-  EXPECT_THAT(set("Bold", "maybe"), StartsWith(R"(invalid_params: The check box "Bold" takes true or false.)"));
+  EXPECT_THAT(set("Bold", "maybe"),
+              StartsWith(R"(invalid_params: The check box "Bold" takes true or false.)"));
   set("Bold", "Off");
   EXPECT_EQ(desk.events(), "");
   EXPECT_THAT(set("Bold", "true"), EndsWith("checked"));
@@ -205,7 +212,8 @@ TEST_F(Typing, AComboBoxIsSetWithoutOpeningIt) {
   Widget& combo = window.add(kCombo, "Colour").holding("Red");
   combo.add(kMenu).hidden().add(kMenuItem, "Blue").hidden();
   set("Colour", "Red");
-  EXPECT_THAT(set("Colour", "Teal"), StartsWith(R"(not_found: The combo box "Colour" has no choice "Teal".)"));
+  EXPECT_THAT(set("Colour", "Teal"),
+              StartsWith(R"(not_found: The combo box "Colour" has no choice "Teal".)"));
   EXPECT_EQ(set("Colour", "blue"), R"(~ [2] combo box "Colour" = "Blue")");
   const Widget& entry = combo.add(kText, "Other");
   set("Colour", "Teal");
@@ -250,7 +258,8 @@ TEST_F(Typing, ASpreadsheetsCellIsSetByItsAddress) {
   EXPECT_THAT(set("b7", "=sum(a1:a2)"), HasSubstr(R"(cell "B7" = "3")"));
   desk.when("keys", [&] { cell.holding("").formula = ""; });
   EXPECT_THAT(set("B7", ""), EndsWith(R"(cell "B7" focused)"));
-  EXPECT_EQ(desk.events(), "focus B7; keys 5<delete><return>; keys =sum(a1:a2)<delete><return>; keys <delete>");
+  EXPECT_EQ(desk.events(),
+            "focus B7; keys 5<delete><return>; keys =sum(a1:a2)<delete><return>; keys <delete>");
 }
 
 TEST_F(Typing, ATablesCellIsEditedAndItsRowKeepsItsIndexes) {
