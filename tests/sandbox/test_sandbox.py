@@ -131,7 +131,8 @@ def test_it_works_in_its_project(project):
     assert not {"commondir", "config.worktree"} & set(os.listdir(project.folder / ".git"))
     assert project.inside("cat ~/kept") == "1\n" and not (project.daemon.home / "kept").exists()
     assert project.run([DESKGATE, "run", "--"]).returncode == 2
-    done = project.run([DESKGATE, "run", "--", "sh", "-c", 'cat; printf "<%s>" "$@"; exit 7', "", "[a,b]", "--", ""], input="in")
+    command = ["sh", "-c", 'cat; printf "<%s>" "$@"; exit 7', "", "[a,b]", "--", ""]
+    done = project.run([DESKGATE, "run", "--", *command], input="in")
     assert (done.returncode, done.stdout) == (7, "in<[a,b]><--><>")
 
 
@@ -148,7 +149,8 @@ def test_submodules_and_worktrees_work(project):
 def test_it_reaches_out_but_not_the_hosts_loopback(project, serve, internet):
     far, near, offered, everywhere = serve(OUTSIDE), serve("127.0.0.1"), serve("127.0.0.1"), serve("0.0.0.0")
     project.outside(fetch("127.0.0.1", near))
-    attempts = {"by address": fetch(OUTSIDE, far), "by name": fetch("far.example", far), "--port": fetch("localhost", offered)}
+    attempts = {"by address": fetch(OUTSIDE, far), "by name": fetch("far.example", far),
+                "--port": fetch("localhost", offered)}
     for host in ("127.0.0.1", "0.0.0.0", "10.0.2.2"):
         for port in (near, everywhere, project.daemon.url.rpartition(":")[2]):
             attempts[f"{host}:{port}"] = f"exec 3<>/dev/tcp/{host}/{port}"
@@ -205,7 +207,8 @@ def test_mcp_inside_outlives_the_daemon_but_not_its_token(project):
     with project.start("deskgate mcp") as server:
 
         def ask(method, **params):
-            print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=server.stdin, flush=True)
+            request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            print(json.dumps(request), file=server.stdin, flush=True)
             return json.loads(server.stdout.readline())["result"]
 
         def works():
@@ -222,12 +225,14 @@ def test_mcp_inside_outlives_the_daemon_but_not_its_token(project):
 
 
 def test_hooks_and_settings_in_the_project_cannot_be_written(project):
-    project.outside("""git init -q; git init -q lib; mkdir .claude scripts tools lib/.vscode; echo {} > .claude/settings.json
-                       touch scripts/check; ln -s ../../scripts/check .git/hooks/pre-push; git -C lib config core.hooksPath h""")
+    project.outside("""git init -q; git init -q lib; mkdir .claude scripts tools lib/.vscode
+                       touch .claude/settings.json scripts/check; ln -s ../../scripts/check .git/hooks/pre-push
+                       git -C lib config core.hooksPath h""")
     before = project.outside("find . | sort")
     files = (".git/hooks/pre-commit", ".git/config", ".git/commondir", ".git/config.worktree", "scripts/check",
              "lib/.git/hooks/pre-commit", "lib/h/pre-commit", "lib/.vscode/tasks.json", ".claude/settings.json",
-             ".claude/settings.local.json", ".mcp.json", ".codex/config.toml", ".gemini/settings.json", ".cursor/hooks.json")
+             ".claude/settings.local.json", ".mcp.json", ".codex/config.toml", ".gemini/settings.json",
+             ".cursor/hooks.json")
     attempts = {file: f"mkdir -p $(dirname {file}); echo x >> {file}" for file in files}
     attempts |= {f"move {path}": python(f"import os; os.rename('{path}', '{path}-moved')")
                  for path in (".git", ".git/hooks", ".claude", ".mcp.json")}
@@ -238,8 +243,9 @@ def test_hooks_and_settings_in_the_project_cannot_be_written(project):
 
 def test_what_no_mount_could_cover_is_set_aside(project):
     project.outside("git init -q; mkdir settings; ln -s settings .claude")
-    done = project.run(project.command("""set -e; git init -q plain; git init -q armed; git -C armed config core.fsmonitor x
-        touch armed/.git/hooks/post-checkout opencode.json; mkdir -p sub/.codex; touch sub/.codex/config.toml; chmod 100 sub
+    done = project.run(project.command("""set -e; git init -q plain; git init -q armed
+        git -C armed config core.fsmonitor x; touch armed/.git/hooks/post-checkout opencode.json
+        mkdir -p sub/.codex; touch sub/.codex/config.toml; chmod 100 sub
         git init -q --separate-git-dir ~/hidden linked; rm .claude; mkdir .claude; touch .claude/settings.json"""))
     aside = project.outside("find . -name '*.from-sandbox'").split()
     expected = (".claude", "armed/.git/config", "armed/.git/hooks", "linked/.git", "opencode.json", "sub/.codex")
@@ -266,17 +272,19 @@ def test_an_agent_gets_its_program_its_login_and_a_copy_of_its_settings(project)
         echo login > .claude/.credentials.json; touch .claude/projects/chat .codex/auth.json
         printf '#!/bin/sh\neval "$1"' > .local/share/claude/1; chmod +x .local/share/claude/1
         ln -s ../share/claude/1 .local/bin/claude""")
-    env = project.env | {"PATH": f"{home}/.local/bin:/usr/bin", "ANTHROPIC_API_KEY": "dummy", "AWS_SECRET": "other", "MINE": "x"}
+    env = project.env | {"PATH": f"{home}/.local/bin:/usr/bin"}
+    env |= {"ANTHROPIC_API_KEY": "dummy", "AWS_SECRET": "other", "MINE": "x"}
 
     def claude(script):
         done = project.run([*AS_ORDINARY_USER, DESKGATE, "run", "--env", "MINE", "--", "claude", script], env=env)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    shown = claude("cd; cat .claude/.credentials.json; echo $ANTHROPIC_API_KEY$AWS_SECRET$MINE; ls -A .claude; ls -d .c*")
+    shown = claude("""cd; cat .claude/.credentials.json; echo $ANTHROPIC_API_KEY$AWS_SECRET$MINE
+                      ls -A .claude; ls -d .c*""")
     assert shown.split() == ["login", "dummyx", ".credentials.json", ".claude", ".claude.json"]
     assert json.loads(claude("cat ~/.claude.json"))["mcpServers"]["deskgate"]["env"] == {}
-    claude(f"cd; echo {{}} > .claude/settings.json; rm .claude/.credentials.json; ln -s {home}/planted .claude/.credentials.json")
+    claude(f"cd ~/.claude; echo {{}} > settings.json; ln -sf {home}/planted .credentials.json")
     assert claude("cat ~/.claude/.credentials.json") == "login\n"
     assert not (home / ".claude/settings.json").exists() and not (home / "planted").exists()
 
@@ -290,7 +298,8 @@ def test_more_folders_can_be_shared(project):
 
 
 def test_its_terminal_works_and_is_its_own(project):
-    push = python("import fcntl, termios\nfor key in b'pushed\\n': fcntl.ioctl(open('/dev/tty'), termios.TIOCSTI, bytes([key]))")
+    push = python("import fcntl, termios\n"
+                  "for key in b'pushed\\n': fcntl.ioctl(open('/dev/tty'), termios.TIOCSTI, bytes([key]))")
     script = f"""trap 'stty size' WINCH; trap 'echo interrupted; done=1' INT; stty size; read line; echo "got $line"
                  until [ $done ]; do sleep 0.05; done; {push}; echo finished"""
     with Terminal() as terminal, project.start(script, **terminal.popen) as process:

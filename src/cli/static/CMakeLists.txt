@@ -1,8 +1,10 @@
+add_library(cli_static OBJECT EXCLUDE_FROM_ALL fmt.cpp)
+
 # The same objects as `deskgate`, for containers. The libraries are named as files, since their targets would
 # bring shared libraries along.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  add_executable(deskgate-static fmt.cpp $<TARGET_OBJECTS:cli_main>)
-  target_compile_options(deskgate-static PRIVATE -fkeep-inline-functions -ffunction-sections -fno-inline)
+  add_executable(deskgate-static $<TARGET_OBJECTS:cli_main> $<TARGET_OBJECTS:cli_static>)
+  target_compile_options(cli_static PRIVATE -fkeep-inline-functions -ffunction-sections -fno-inline)
   target_link_options(deskgate-static PRIVATE -static -s LINKER:--gc-sections)
   foreach(library cli cli_sandbox cli_clients http mcp gate api base)
     target_link_libraries(deskgate-static PRIVATE $<TARGET_FILE:${library}>)
