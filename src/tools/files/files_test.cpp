@@ -82,14 +82,14 @@ struct Files : testing::Test, fakes::Probes {
   Files() {
     fs::create_directories(root / "sub");
     start_keeper();
+    add_tools(toolbox, *keeper, reader);
     user.answers(Answer::accept);
   }
 
+  // In the place of the last one, so the tools find it.
   void start_keeper() {
-    toolbox = {};
     keeper.emplace(access, Ports{reader, cache, [&] { return std::make_unique<ToldWatcher>(news); }, [] {}},
                    std::initializer_list<Signal*>{&controls.changes()});
-    add_tools(toolbox, *keeper, reader);
   }
 
   fs::path write(const std::string& name, const std::string& text = "x") const {

@@ -41,7 +41,8 @@ constexpr std::array<Labels, 8> kLabels{{
      "(?:credit|debit)?.?card|cc|visa|mastercard|amex|maestro|(?:kredit)?karten?|carte(?:.bancaire)?|"
      "tarjeta(?:.de.cr[ée]dito)?|kaart"},
     {Kind::account, 6,
-     "(?:bank)?account|acct|a/c|checking|savings|routing|aba|sort.code|(?:giro|bank)?konto|kto|compte|rib|"
+     "(?:bank)?account|statement|kontoauszug|acct|a/"
+     "c|checking|savings|routing|aba|sort.code|(?:giro|bank)?konto|kto|compte|rib|"
      "cuenta|(?:bank)?rekening"},
 }};
 
@@ -54,13 +55,13 @@ constexpr std::string_view kNumber =
     R"((?-i:((?:[A-Z]{1,3}[ -]?|[a-z]{1,2})?[A-Z]*\d[A-Z\d]*)"
     R"((?:(?:[ ./-]| {2,3}\d{4}\b)[A-Z]*\d[A-Z\d]*| [A-Z]{4} \d+| {2,3}\d{4}\b|[ -][A-Z]\b)*)))";
 
-bool is_number(std::string_view text, std::size_t start, std::size_t end, const Labels& labels) {
+bool is_number(std::string_view text, std::size_t start, std::size_t end, std::ptrdiff_t fewest_digits) {
   static const RE2 kDateOrSum(
       R"((?:(?:19|20)\d\d(?:[ ./-]?(?:0\d|1[0-2])(?:[ ./-]?[0-3]\d)?)?[ -]?){1,2}(?:[ -]\d{1,6})?)"
       R"(|[0-3]?\d[ ./-][0-3]?\d[./ -](?:19|20)\d\d|\d\d[./]\d\d[./]\d\d|[A-Z ]*\d+\.\d\d)");
   static const RE2 kCents(R"(^,\d\d\b)");
   const std::string_view number = text.substr(start, end - start);
-  return std::ranges::count_if(number, is_digit) >= labels.fewest_digits && !full_match(number, kDateOrSum) &&
+  return std::ranges::count_if(number, is_digit) >= fewest_digits && !full_match(number, kDateOrSum) &&
          !partial_match(text.substr(end, 4), kCents);
 }
 
@@ -68,15 +69,17 @@ struct Finder {
   explicit Finder(const Labels& given)
       : labels(given),
         label(fmt::format(R"((?i)\b(?:{}){})", labels.words, kBetween)),
-        beside(fmt::format(R"((?i)\b(?:{}){}{})", labels.words, kBetween, kNumber)) {}
+        beside(fmt::format(R"((?i)\b(?:{}){}{})", labels.words, kBetween, kNumber)),
+        near(fmt::format(R"((?i)\b(?:{})(?:[ ,-]+\pL+){{1,3}}[ ,:-]+{})", labels.words, kNumber)) {}
 
-  void find_beside(std::string_view text, std::vector<Number>& found) const {
+  void find_after(const RE2& pattern, std::ptrdiff_t fewest_digits, std::string_view text,
+                  std::vector<Number>& found) const {
     std::array<re2::StringPiece, 2> groups;
     for (std::size_t from = 0;
-         beside.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
+         pattern.Match(piece_of(text), from, text.size(), RE2::UNANCHORED, groups.data(), 2);) {
       const auto start = static_cast<std::size_t>(groups[1].data() - text.data());
       from = start + groups[1].size();
-      if (is_number(text, start, from, labels)) found.push_back({labels.kind, start, from});
+      if (is_number(text, start, from, fewest_digits)) found.push_back({labels.kind, start, from});
     }
   }
 
@@ -115,7 +118,7 @@ struct Finder {
       const bool aligned = end + kSlack >= indent.size() && column <= indent.size() + width + kSlack;
       const bool same_cell =
           cell_after(indent) > 0 && cell_after(indent) == cell_after(line.substr(0, column));
-      if ((aligned || same_cell) && is_number(text, offset + column, offset + end, labels)) {
+      if ((aligned || same_cell) && is_number(text, offset + column, offset + end, labels.fewest_digits)) {
         found.push_back({labels.kind, offset + column, offset + end});
       }
     }
@@ -128,15 +131,20 @@ struct Finder {
   const Labels& labels;
   RE2 label;
   RE2 beside;
+  // With a few words between, as in "passport Ann Lee X1234567". Then it takes two digits more.
+  RE2 near;
 };
 
 }  // namespace
 
 void find_by_label(std::string_view text, std::vector<Number>& found) {
   static const std::deque<Finder> kFinders(kLabels.begin(), kLabels.end());
+
   const bool has_lines = text.find('\n') != std::string::npos;
   for (const Finder& finder : kFinders) {
-    finder.find_beside(text, found);
+    if (!partial_match(text, finder.label)) continue;
+    finder.find_after(finder.beside, finder.labels.fewest_digits, text, found);
+    finder.find_after(finder.near, finder.labels.fewest_digits + 2, text, found);
     if (has_lines) finder.find_under(text, found);
   }
 }

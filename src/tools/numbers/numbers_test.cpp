@@ -37,6 +37,7 @@ TEST(Numbers, AreMaskedByChecksumOrLabel) {
       {"Steuernummer 201/113/40209", "Steuernummer [tax]"},
       {"N° de compte : 00012345678", "N° de compte : [account]"},
       {"I<UTOD231458907<<<", "[id]<<<"},
+      {"passport Ann Lee X1234567.pdf", "passport Ann Lee [passport].pdf"},
       {"BSN 111222333", "BSN [social_security]"},
       {"L898902C36UTO7408122F1204159ZE184226B<<<<<10", "[passport]"},
       {"Type   Passport No.\nP      C01X00T47\n", "Type   Passport No.\nP      [passport]\n"},
@@ -50,7 +51,8 @@ TEST(Numbers, LeaveOtherDigitsAlone) {
   for (const std::string text :
        {"photo 1700000000004.jpg", "IMG_20240101_123456.jpg", "4111111111111112", "0.4111111111111111",
         "passport 2024-03-01.pdf", "passport 2024.pdf", "account 2023-2024", "Konto 123456,78",
-        "VAT 12345.67", "000-12-3456", "555-123-45-6789", "12345678A", "P<UTOLEE<<ANNA<MARIA<<<<<<<<<< 2024",
+        "VAT 12345.67", "000-12-3456", "555-123-45-6789", "12345678A", "passport scan 0001.jpg",
+        "passport photo 20240101_120000.jpg", "P<UTOLEE<<ANNA<MARIA<<<<<<<<<< 2024",
         "DE89 3704 0044 0532 0130 01", "account\n12345678", "a1"}) {
     EXPECT_EQ(mask_numbers(text), text);
   }

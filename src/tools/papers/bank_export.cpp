@@ -24,6 +24,16 @@ std::string bare_head(const std::string& head) {
   return std::string(trim(bare));
 }
 
+// "12.50 DR" as "-12.50", and "12.50 CR" as "+12.50".
+void sign_by_suffix(std::string& sum) {
+  static const RE2 kSuffixed(R"(([\d.,' ]*\d) ?([a-z]{1,2}))");
+  std::string number;
+  std::string suffix;
+  if (!full_match(sum, kSuffixed, &number, &suffix)) return;
+  if (is(suffix, Term::debit_mark)) sum = "-" + number;
+  if (is(suffix, Term::credit_mark)) sum = "+" + number;
+}
+
 struct Columns {
   explicit Columns(const Row& row) : heads(row) {
     std::ranges::transform(row, std::back_inserter(bare), bare_head);
@@ -71,6 +81,7 @@ class Export {
     for (std::size_t place = head_place + 1; !rows.empty(); ++place) {
       Transaction row{.place = place, .original = take_row(rows, delimiter)};
       for (const std::string& cell : row.original) row.cells.emplace_back(trim(plain(cell)));
+      if (out_ < row.cells.size()) sign_by_suffix(row.cells[out_]);
       // Blank rows, sums, remarks and repeated heads have no digit where the date is.
       const bool dated = row[date].find_first_of("0123456789") != kNone;
       const auto unbooked = [](const std::string& cell) {
@@ -138,14 +149,17 @@ class Export {
     return partial_match(sums, kOpen) ? std::nullopt : std::optional('\0');
   }
 
+  bool marks_direction(std::size_t column) const {
+    return std::ranges::all_of(rows_, [&](const Transaction& row) {
+      return is(row[column], Term::debit_mark) || is(row[column], Term::credit_mark);
+    });
+  }
+
   // The column that says "debit" or "credit" in every row, where the sums have no sign.
   std::size_t direction_column() const {
     if (split_ || column_text(out_).find('-') != kNone) return kNone;
     for (std::size_t column = 0; column < columns_.heads.size(); ++column) {
-      const auto tells = [&](const Transaction& row) {
-        return is(row[column], Term::debit_mark) || is(row[column], Term::credit_mark);
-      };
-      if (std::ranges::all_of(rows_, tells)) return column;
+      if (marks_direction(column)) return column;
     }
     return kNone;
   }
@@ -155,11 +169,13 @@ class Export {
     const bool positives_lead = std::ranges::count(column_text(out_), '-') * 2 < std::ssize(rows_);
     std::optional<int> sign;
     for (const Transaction& row : rows_) {
-      if (amount_of(row[out_], mark).value_or(0) < 0 || row[out_].starts_with('+')) sign = -1;
+      if (amount_of(row[out_], mark).value_or(0) < 0) sign = -1;
       if (row[out_].starts_with('-') && positives_lead && has(plain(merchant_in(row)), Term::repayment))
         return 1;
     }
-    return sign;
+    const bool all_credits =
+        std::ranges::all_of(rows_, [&](const Transaction& row) { return row[out_].starts_with('+'); });
+    return all_credits ? -1 : sign;
   }
 
   std::optional<Cents> spent_in(const Transaction& row, char mark, std::size_t direction) const {
@@ -186,7 +202,7 @@ class Export {
     std::vector<std::size_t> found;
     for (const Term term : {Term::payee_column, Term::description_column}) {
       for (std::size_t column = 0; column < columns_.bare.size(); ++column) {
-        if (is(columns_.bare[column], term)) found.push_back(column);
+        if (is(columns_.bare[column], term) && !marks_direction(column)) found.push_back(column);
       }
     }
     // One that never changes names the account's own holder.

@@ -35,7 +35,7 @@ Language english() {
       {receipt, "receipt"},
       {credit_note, "credit (?:note|memo)|refund receipt"},
       {purchase_signs,
-       "sub.?total|total|cashier|cash|change|vat|tax|tip|thank you|visa|mastercard|paid|qty|"
+       "sub.?total|total|amount|cashier|cash|change|vat|tax|tip|thank you|visa|mastercard|paid|qty|"
        "bill(?:ed)? to|(?:amount|balance) due"},
       {no_purchase,
        "quot(?:e|ation)|estimate|pro.?forma|purchase order|delivery note|packing slip|"
@@ -55,6 +55,7 @@ Language english() {
       {amount_due,
        "(?:total )?(?:amount|balance) (?:due|payable|paid|charged)|total (?:due|payable|to pay)|"
        "to pay"},
+      {amount, "amount"},
       {no_total,
        "sub|net|ex|excl|excluding|before|savings?|saved|items?|qty|quantity|points|weight|hours|"
        "tendered|line|shipping|previous"},
@@ -65,7 +66,7 @@ Language english() {
        "date (?:of (?:issue|invoice|purchase)|issued|paid)|issued(?: on)?|tax point"},
       {date, "dated?|paid on|(?:ordered|placed) on|order placed"},
       {other_date,
-       "due|delivery|ship(?:ping|ped)?|order|service|expiry|birth|start|end|next|return|arrival|"
+       "due|by|until|delivery|ship(?:ping|ped)?|order|service|expiry|birth|start|end|next|return|arrival|"
        "departure"},
       {expiry,
        "(?:date of )?expir(?:y|ation)(?: date)?|expires?(?: on)?|exp|valid (?:until|thru|"
@@ -145,12 +146,13 @@ Language german() {
        R"(inkl\.? (?:mwst|ust)))"},
       {total, "summe|gesamt(?:preis)?"},
       {amount_due, "zu zahlen(?:der betrag)?|zahlbetrag"},
-      {no_total, "netto|ohne|zzgl|exkl|positionen|artikel"},
+      {amount, "betrag"},
+      {no_total, "netto|ohne|zzgl|exkl|positionen|artikel|(?:zu|ab)schlage"},
       {tax, "mwst|ust|(?:umsatz|mehrwert)steuer|steuerbetrag"},
       {discount, "rabatt|nachlass|gutschein"},
       {issue_date, R"((?:rechnungs|beleg|ausstellungs|kauf)datum|\w*(?:rechnung|gutschrift) .{0,50}vom)"},
       {date, "datum|den"},
-      {other_date, R"(fallig\w*|lieferung|bestellung)"},
+      {other_date, R"(fallig\w*|zahlbar|bis|lieferung|bestellung)"},
       {expiry,
        "gultig bis|ablauf(?:datum)?|(?:vertrags|versicherungs|miet|garantie)ende|endet am|"
        "befristet bis(?: zum)?|garantie bis"},
@@ -218,7 +220,8 @@ Language french() {
        "prelevement a la source"},
       {grand_total, R"((?:montant )?total t\.?t\.?c|montant t\.?t\.?c|total general)"},
       {total, "montant total"},
-      {amount_due, "(?:net|total|solde|reste|montant) a (?:payer|regler)"},
+      {amount_due, "(?:net|total|solde|reste|montant|somme) a (?:payer|regler)"},
+      {amount, "montant"},
       {no_total, R"(sous|ht|h\.t|hors|articles?)"},
       {tax, "tva"},
       {discount, "remise|reduction"},
@@ -226,7 +229,7 @@ Language french() {
        "date (?:de (?:la )?factur(?:e|ation)|d.emission|d.achat|de l.avoir)|(?:facture|"
        "avoir) .{0,40}du|emise? le"},
       {date, "le"},
-      {other_date, "echeance|livraison|commande|limite|avant"},
+      {other_date, "jusqu|echeance|livraison|commande|limite|avant"},
       {expiry,
        "date d.expiration|expire le|(?:valable|valide) jusqu.au|date de fin|prend(?:ra)? fin le|"
        "fin (?:du bail|du contrat|de garantie)"},
@@ -283,6 +286,7 @@ Language spanish() {
       {tax_signs, "agencia tributaria|irpf|ejercicio|declarante|retenciones|rendimientos|nif"},
       {grand_total, "total (?:de la )?factura|importe total|total (?:con iva|iva incluido)"},
       {amount_due, "(?:total|importe) a pagar"},
+      {amount, "importe"},
       {no_total, "base|sin|neto|articulos"},
       {tax, "iva|impuestos?"},
       {discount, "descuento"},
@@ -349,6 +353,7 @@ Language dutch() {
       {grand_total, R"(factuur ?(?:totaal|bedrag)|totaal(?:bedrag)? \(?incl(?:usief)?\.? btw|eindtotaal)"},
       {total, "totaal(?:bedrag|prijs)?"},
       {amount_due, "(?:totaal )?te (?:betalen|voldoen)"},
+      {amount, "bedrag"},
       {no_total, "exclusief|artikelen"},
       {tax, "btw"},
       {discount, "korting"},

@@ -16,16 +16,17 @@ constexpr std::string_view kCodes =
     "myr|idr|thb|uah";
 
 const std::string& currency_pattern() {
-  static const std::string kPattern =
-      fmt::format(R"((?:(?:\b(?:us|ca?|au?|nz|hk|r|s))?\$|[€£¥₹₩₪]|\bzł|\beuros?\b|\b(?:{})\b))", kCodes);
+  static const std::string kPattern = fmt::format(
+      R"((?:(?:\b(?:us|ca?|au?|nz|hk|r|s))?\$|[€£¥₹₩₪]|\bzł|\brs\b\.?|\beuros?\b|\b(?:{})\b))", kCodes);
   return kPattern;
 }
 
 std::string code_of(std::string_view sign) {
   static const std::map<std::string_view, std::string_view> kSigns{
-      {"€", "eur"},  {"euro", "eur"}, {"euros", "eur"}, {"£", "gbp"},   {"¥", "jpy"},  {"₹", "inr"},
-      {"₩", "krw"},  {"₪", "ils"},    {"zł", "pln"},    {"us$", "usd"}, {"c$", "cad"}, {"ca$", "cad"},
-      {"a$", "aud"}, {"au$", "aud"},  {"nz$", "nzd"},   {"hk$", "hkd"}, {"r$", "brl"}, {"s$", "sgd"}};
+      {"€", "eur"},   {"euro", "eur"}, {"euros", "eur"}, {"£", "gbp"},   {"¥", "jpy"},
+      {"₹", "inr"},   {"₩", "krw"},    {"₪", "ils"},     {"zł", "pln"},  {"rs", "inr"},
+      {"rs.", "inr"}, {"us$", "usd"},  {"c$", "cad"},    {"ca$", "cad"}, {"a$", "aud"},
+      {"au$", "aud"}, {"nz$", "nzd"},  {"hk$", "hkd"},   {"r$", "brl"},  {"s$", "sgd"}};
   const auto found = kSigns.find(sign);
   std::string code(found != kSigns.end() ? found->second : sign);
   for (char& letter : code) letter = static_cast<char>(std::toupper(letter));

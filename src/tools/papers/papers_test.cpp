@@ -117,6 +117,8 @@ TEST(Purchases, HaveNoTotalUnlessTheSumsAgree) {
                     {"Total 100.00\nTotal 73.00", ""},
                     {"Total 100.00\nDiscount 10.00\nTotal 90.00", ""},
                     {"Total 50.00\nOld debt 30.00\nAmount due 80.00", ""},
+                    {"Amount: 4.00", "4.00"},
+                    {"Amount: 4.00\nVAT 1.00", ""},
                     {"Total [unclear]", ""}};
   for (const auto& [sums, total] : cases) {
     expect_all(
@@ -132,6 +134,7 @@ TEST(Papers, AreNotSeenInWhatOnlyMentionsThem) {
               {"Packing list\n- passport\n- insurance\n- receipt for the tent", "none"},
               {"Thanks for the invoice that you sent me, of which the total looks right.", "none"},
               {"Total cash 5.00", "none"},
+              {"Get my W-2 from the employer", "none"},
               {std::string(6000, 'a'), "none"},
               {"", "none"}});
 }
@@ -178,6 +181,7 @@ TEST(BankExports, GiveEveryRowWithSpendingPositive) {
        "bank_export ? It does not show which sums were spent and which received."},
       {"Date,Payee,Amount,Currency\n45355,A,-$5,CAD\n45356,B,,",
        "bank_export [2024-03-04 5.00 CAD A] ? Row 3 is left out: its date or sum cannot be read."},
+      {"Date,Payee,Amount (EUR)\n2024-03-04,Corner Shop,1234.50 DR\n2024-03-25,Employer,20.00 CR", rows},
       {"Date,Weight,Amount\n2024-03-04,70,-5", "none"},
   });
 }

@@ -40,7 +40,8 @@ std::vector<Sum> sums_labelled(const Prose& prose, Term term) {
     }
     if (!amounts.empty()) sums.push_back({amounts.back(), label.line->plain});
     // Not the head of a column of items, which has others beside it.
-    const bool heads_items = term == Term::total && cells_of(label.line->plain).size() > 1;
+    const bool heads_items =
+        (term == Term::total || term == Term::amount) && cells_of(label.line->plain).size() > 1;
     if (!amounts.empty() || label.below.empty() || heads_items) continue;
     const auto& [line, cell] = label.below.front();
     amounts = amounts_in(cell);
@@ -75,13 +76,22 @@ bool is_tax(const Prose& prose, Cents amount) {
   return all == amount;
 }
 
+// A bare "Amount" is the total only where the paper has no other sum.
+std::optional<Sum> only_amount(const Prose& prose) {
+  const std::vector<Sum> sums = sums_labelled(prose, Term::amount);
+  const std::vector<Cents> all = amounts_in(prose.plain);
+  const bool alone = !sums.empty() && std::ranges::count(all, sums.front().amount) == std::ssize(all);
+  return alone ? std::optional(sums.front()) : std::nullopt;
+}
+
 std::optional<Sum> total_of(const Prose& prose) {
   const std::vector<Sum> grand = sums_labelled(prose, Term::grand_total);
   if (!grand.empty()) return agreed(prose, grand);
   const std::vector<Sum> totals = sums_labelled(prose, Term::total);
   std::vector<Sum> due = sums_labelled(prose, Term::amount_due);
   std::erase_if(due, [](const Sum& sum) { return sum.amount == 0; });
-  if (totals.empty()) return due.empty() ? std::nullopt : agreed(prose, due);
+  if (totals.empty() && due.empty()) return only_amount(prose);
+  if (totals.empty()) return agreed(prose, due);
   const std::optional<Sum> total = agreed(prose, totals);
   if (!total || due.empty() || due.back().amount == total->amount) return total;
   // Less is due after a deposit, or after a discount. More is due with tax, or with an old debt.

@@ -61,7 +61,8 @@ int weight_as_title(std::string_view heading, Term title) {
   std::string rest(heading);
   RE2::GlobalReplace(&rest, pattern(title), "");
   const std::size_t others = matches(rest, kWord).size();
-  return others == 0 ? 6 : others <= 3 ? 4 : 0;
+  const bool at_an_end = heading.starts_with(rest) || heading.ends_with(rest);
+  return others == 0 ? 6 : others <= (at_an_end ? 3U : 2U) ? 4 : 0;
 }
 
 const Rule* rule_for(std::string_view head) {

@@ -34,6 +34,7 @@ enum class Term {
   grand_total,
   total,
   amount_due,
+  amount,
   no_total,
   tax,
   discount,
