@@ -115,12 +115,12 @@ std::string describe(Memory& memory, const api::Action& action) {
   return std::visit(
       Overloaded{
           [&](const api::Click& click) {
-            const std::string verb = click.count > 1           ? "Double-click"
-                                     : click.button == "left"  ? "Click"
-                                     : click.button == "right" ? "Right-click"
-                                                               : "Middle-click";
-            return fmt::format("{} {}{}{}", verb, at(click.target), click.modifiers.empty() ? "" : " with ",
-                               fmt::join(click.modifiers, "+"));
+            const std::string_view verb = click.button == "left"    ? "Click"
+                                          : click.button == "right" ? "Right-click"
+                                                                    : "Middle-click";
+            return fmt::format("{} {}{}{}{}", verb, at(click.target),
+                               click.count > 1 ? fmt::format(" {} times", click.count) : "",
+                               click.modifiers.empty() ? "" : " with ", fmt::join(click.modifiers, "+"));
           },
           [&](const api::Type& type) {
             return fmt::format("Type {} in {}", excerpt(type.text), at(type.target));

@@ -40,6 +40,10 @@ void Hands::note_focus() {
   since_ = desktop_.clock.now();
 }
 
+bool Hands::user_has_moved() const {
+  return desktop_.input.user_idle() < desktop_.clock.now() - since_;
+}
+
 bool Hands::take(WindowId window) {
   window_ = window;
   bool waited = permit_.card_is_up();
@@ -47,7 +51,8 @@ bool Hands::take(WindowId window) {
   const bool is_new_turn = !turn_;
   waited |= wait_for_turn();
   waited |= wait_for_user();
-  if (is_new_turn) note_focus();
+  // The focus that was noted stands, unless another call or the user has moved it since.
+  if (is_new_turn && (user_focus_ == 0 || waited || user_has_moved())) note_focus();
   return bring_forward() || waited;
 }
 
@@ -102,7 +107,7 @@ std::optional<std::string_view> Hands::object_to_keys() {
   if (menu_is_up(all)) return std::nullopt;
   if (desktop_.input.grabbed(Device::keyboard))
     return "Another program, such as the screen lock, holds the keyboard.";
-  if (!any_focused(windows_of(desktop_, app_, all))) return "The keyboard focus is in another app's window.";
+  if (!has_focus(windows_of(desktop_, app_, all), window_)) return "The keyboard focus is in another window.";
   return std::nullopt;
 }
 
@@ -224,7 +229,7 @@ void Hands::put_back() {
   const WindowId focus = user_focus_ != 0 ? std::exchange(user_focus_, 0) : owed;
   const std::optional<Point> pointer = std::exchange(user_pointer_, std::nullopt);
   // Once the user has moved, where things are is their own choice.
-  if ((focus == 0 && !pointer) || desktop_.input.user_idle() < desktop_.clock.now() - since_) return;
+  if ((focus == 0 && !pointer) || user_has_moved()) return;
   if (pointer) desktop_.input.move(*pointer);
   const std::vector<Window> all = desktop_.windows.list();
   if (!any_focused(windows_of(desktop_, app_, all)) || std::ranges::count(all, focus, &Window::id) == 0)

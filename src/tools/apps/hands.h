@@ -52,6 +52,7 @@ class Hands {
   bool wait_for_turn();
   bool bring_forward();
   void note_focus();
+  bool user_has_moved() const;
   void put_back();
 
   const Desktop& desktop_;

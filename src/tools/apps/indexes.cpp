@@ -20,6 +20,7 @@ Index Indexes::of(const Line& line, WindowId window, const ReserveIndexes& reser
       return given->second;
     }
     known_.erase(given->second);
+    by_ref_.erase(given);
   }
   if (known_.size() >= kMostKept) {
     by_ref_.erase(known_.begin()->second.ref);

@@ -77,7 +77,8 @@ View view_of(const Scene& scene, const Element& element, const Rect& place) {
     if (inner.empty()) continue;
     view = {inner, *holder};
     // A page's elements may lie outside their parents.
-    if ((*holder)->is(Family::document) || (!place.empty() && (inner & place).empty())) break;
+    if ((*holder)->is(Family::document) || ((*holder)->scrolls && !place.empty() && (inner & place).empty()))
+      break;
   }
   return view;
 }

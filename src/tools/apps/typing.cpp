@@ -34,7 +34,10 @@ Found focused_element(Visit& visit) {
 
 // Whether `after` is `before` with `text` put in. What follows may differ, as when a field completes a word.
 bool has_landed(const FieldText& before, std::string_view after, std::string_view text) {
-  if (after == before.text && before.selection_start == before.selection_end) return false;
+  const auto selected = static_cast<std::size_t>(before.selection_end - before.selection_start);
+  if (utf8::length(after) + selected < utf8::length(before.text) + utf8::length(text)) return false;
+  // Only a selection of that very text can be replaced with no change.
+  if (after == before.text && selected > 2 * utf8::length(text)) return false;
   const auto same = static_cast<std::size_t>(std::ranges::mismatch(before.text, after).in2 - after.begin());
   return after.find(text, after == before.text ? 0 : same - std::min(same, text.size())) <= same;
 }

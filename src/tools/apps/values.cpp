@@ -28,7 +28,7 @@ std::optional<double> number_in(std::string_view text) {
 bool is_same_number(std::string_view first, std::string_view second) {
   const auto one = number_in(first);
   const auto other = number_in(second);
-  return one && other && std::abs(*one - *other) <= 1e-6 * std::max(1.0, std::abs(*one));
+  return one && other && std::abs(*one - *other) <= 1e-9 * std::max(1.0, std::abs(*one));
 }
 
 std::optional<bool> truth_in(std::string_view text) {
@@ -175,27 +175,39 @@ void choose_in_combo(Visit& visit, const Found& combo, const std::string& value)
   read_back(visit, combo, [&](const Line& line) { return line.value == choice.line->name; });
 }
 
+// Firefox does not tell a part's greatest value, but goes to it on End.
+double maximum_of(Visit& visit, const Found& part) {
+  if (const double most = part.tree().maximum(part.element()); most > 0) return most;
+  give_focus(visit, part);
+  send_keys(visit, parse_chords("end"));
+  visit.settle();
+  return number_in(still(visit, part).line->value).value_or(0);
+}
+
 // A browser's date field is a spin button a part, in the order of the user's locale.
 void set_date(Visit& visit, const Found& field, const std::string& value) {
+  using namespace std::chrono;
   std::smatch date;
-  if (!std::regex_match(value, date, std::regex(R"((\d{4})-(\d\d)-(\d\d))"))) {
-    fail(Code::invalid_params, "The {} takes a date such as 2027-03-14.", mention(field));
-  }
-  std::vector<std::pair<Found, std::string>> parts;
+  const bool is_date = std::regex_match(value, date, std::regex(R"((\d{4})-(\d\d)-(\d\d))")) &&
+                       (year(std::stoi(date[1])) / std::stoi(date[2]) / std::stoi(date[3])).ok();
+  if (!is_date) fail(Code::invalid_params, "The {} takes a date such as 2027-03-14.", mention(field));
+  // By their place in `date`.
+  std::map<std::size_t, Found> parts;
+  std::size_t count = 0;
   field.element().each([&](const Element& element) {
     if (!element.is(Family::number)) return;
-    const double most = field.tree().maximum(element);
-    parts.emplace_back(Found{field.scene, field.scene->line_of(element.ref)}, date[most <= 12   ? 2
-                                                                                   : most <= 31 ? 3
-                                                                                                : 1]);
+    const Found part{field.scene, field.scene->line_of(element.ref)};
+    const double most = maximum_of(visit, part);
+    parts[most <= 12 ? 2 : most <= 31 ? 3 : 1] = part;
+    ++count;
   });
-  if (parts.size() != 3)
+  if (count != 3 || parts.size() != 3)
     fail(Code::unsupported, "The {} is not a plain date. Type into its parts.", mention(field));
-  for (const auto& [part, digits] : parts) {
+  for (const auto& [place, part] : parts) {
+    const std::string digits = date[place];
     give_focus(visit, still(visit, part));
     send_keys(visit, chords_for(digits));
-    read_back(visit, part,
-              [&, &wanted = digits](const Line& line) { return is_same_number(line.value, wanted); });
+    read_back(visit, part, [&](const Line& line) { return is_same_number(line.value, digits); });
   }
 }
 
@@ -204,6 +216,7 @@ void set_cell(Visit& visit, const Found& cell, const std::string& given) {
   if (value.find_first_of("\n\t") != std::string::npos)
     fail(Code::invalid_params, "A cell takes one line with no tab. To fill several, use type.");
   give_focus(visit, cell);
+  const std::string old = cell.element().in_sheet() ? cell.tree().text(cell.element()).text : "";
   std::vector<Chord> chords = chords_for(value);
   if (!cell.element().in_sheet()) {
     send_keys(visit, parse_chords("f2"));
@@ -221,7 +234,10 @@ void set_cell(Visit& visit, const Found& cell, const std::string& given) {
   read_back(visit, cell, [&](const Line& line) {
     // A spreadsheet shows a formula's result, and a number in the cell's format.
     const std::string entered = line.element->in_sheet() ? cell.tree().text(*line.element).text : line.name;
-    const bool same_formula = entered.starts_with('=') && fold(value).starts_with(fold(entered));
+    // It tells only how a formula begins, which must not be the old one's beginning with the old result.
+    const bool has_changed = entered != old || line.value != cell.line->value || fold(entered) == fold(value);
+    const bool same_formula =
+        entered.starts_with('=') && fold(value).starts_with(fold(entered)) && has_changed;
     return entered == value || line.value == value || same_formula || is_same_number(entered, value);
   });
 }

@@ -65,10 +65,10 @@ Link::Link(const std::string& bus_address, std::string owner, apps::Pid pid)
        [&](Message& reply) { direct_address_ = reply.text(); });
   run();
   connect_directly();
-  if (toolkit_ == Toolkit::qt) listen_for_menus();
+  if (toolkit_ == Toolkit::qt) listen_for_what_shows();
 }
 
-void Link::listen_for_menus() {
+void Link::listen_for_what_shows() {
   shared_.on_signal([this](Message& signal) {
     if (signal.text() == "showing" && signal.integer() != 0)
       announced_.insert(sd_bus_message_get_path(signal.get()));

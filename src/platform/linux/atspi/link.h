@@ -55,7 +55,7 @@ class Link {
     return &bus == &shared_ ? change_through_bus(std::move(call), object) : change_directly(std::move(call));
   }
 
-  // What a Qt app has said that it shows, up to the last call. Qt lists its context menus nowhere else.
+  // What a Qt app has said that it shows, up to the last call.
   std::set<std::string>& announced() { return announced_; }
 
   // Whether objects of that bus name are the app's: its own, or a child process's, such as WebKit's.
@@ -64,7 +64,7 @@ class Link {
  private:
   Bus& bus_for(const Object& object) { return direct_ && object.owner == owner_ ? *direct_ : shared_; }
   void connect_directly();
-  void listen_for_menus();
+  void listen_for_what_shows();
   bool change_through_bus(Message call, const Object& object);
   bool change_directly(Message call);
 

@@ -34,6 +34,8 @@ struct Node {
   bool in_page = false;
   bool in_row = false;
   bool in_menu = false;
+  // How many levels further down to look for a popover, though this is out of view.
+  int peek = 0;
   bool is_sheet = false;
   // In GTK 4, what a scrolled window above shows.
   std::optional<apps::Rect> clip;

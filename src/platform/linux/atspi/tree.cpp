@@ -22,19 +22,24 @@ std::vector<Object> top_levels(Link& link) {
                                            : std::vector<Object>();
 }
 
-void add_announced_menus(Link& link, std::vector<Object>& objects) {
+// Qt's context menus and cell editors have no place in its tree.
+std::vector<Object> strays(Link& link) {
+  std::vector<Object> objects;
   for (const std::string& path : std::exchange(link.announced(), {})) {
     const Object object{link.root().owner, path};
-    link.send(object, kGetRole, [&, object](Message& role) {
-      if (RoleId{role.natural()} != RoleId::popup_menu) return;
-      link.send(object, kGetState, [&, object](Message& states) {
-        if (!States{states.bits()}.has(State::showing)) return;
-        objects.push_back(object);
+    link.send(object, kGetRole, [&, object](Message& reply) {
+      const RoleId role{reply.natural()};
+      if (role != RoleId::popup_menu && role != RoleId::text) return;
+      link.send(object, kGetState, [&, object, role](Message& bits) {
+        const States states{bits.bits()};
+        if (!states.has(State::showing)) return;
         link.announced().insert(object.path);
+        if (role == RoleId::popup_menu || states.has(State::focused)) objects.push_back(object);
       });
     });
   }
   link.run();
+  return objects;
 }
 
 // Chromium builds no tree until it is asked what only a screen reader would ask.
@@ -89,8 +94,7 @@ bool implements(Link& link, const Object& object, std::string_view interface) {
 std::vector<apps::Frame> Tree::frames() {
   const Turn link(*this);
   if (link->toolkit() == Toolkit::chromium) wake(*link);
-  std::vector<Object> objects = top_levels(*link);
-  add_announced_menus(*link, objects);
+  const std::vector<Object> objects = top_levels(*link);
   std::vector<apps::Frame> frames(objects.size());
   for (std::size_t at = 0; at < objects.size(); ++at) {
     const Object& object = objects[at];
@@ -131,6 +135,7 @@ apps::Reading Tree::read(const std::vector<apps::Frame>& roots, apps::Reach reac
   }
   Walk walk(*link, cache, reach);
   for (const apps::Frame& root : roots) walk.read(object_of(*link, {.ref = root.ref}), root.bounds);
+  for (const Object& stray : strays(*link)) walk.read(stray, roots.front().bounds);
   if (reach == apps::Reach::on_screen) objects_in_view_ = walk.size();
   return walk.finish();
 }

@@ -19,6 +19,8 @@ constexpr int kMostChildrenOffScreen = 10'000;
 constexpr int kRunInView = 500;
 // Pages put their popovers and dialogs last.
 constexpr int kLastChildren = 20;
+constexpr std::size_t kLastChildrenPeekedAt = 3;
+constexpr int kPeekLevels = 4;
 
 // Whose children are only the parts that it is drawn from.
 bool is_leaf(const Node& node, Toolkit toolkit) {
@@ -102,6 +104,8 @@ bool Walk::is_worth_reading(Node& node) {
   // Firefox says that a closed drop-down's list is showing. GTK 4 says it of nothing, and lists only what is.
   const bool is_shut_in = link_.is_browser() && node.parent->family() == Family::combo &&
                           !node.parent->has(State::expanded) && !node.has(State::editable);
+  // A popover is in view wherever on the page its parent is.
+  node.showing |= node.in_page && !node.in_menu;
   node.showing &= (toolkit == Toolkit::gtk4 || node.has(State::showing)) && !is_shut_in;
   if (node.showing) return true;
 
@@ -111,8 +115,8 @@ bool Walk::is_worth_reading(Node& node) {
   // A row is read whole, since its text is what tells it from the next row to be shown in its place.
   if (exists && (reach_ == Reach::everything ? seen_.size() <= kMostOffScreen : node.in_row && !node.in_menu))
     return true;
-  if (exists && !node.in_menu && (node.in_page || !link_.is_browser())) pass_over(1);
-  return false;
+  if (exists && !node.in_menu && node.parent->showing && (node.in_page || !link_.is_browser())) pass_over(1);
+  return exists && node.peek > 0;
 }
 
 void Walk::on_facts(Node& node) {
@@ -183,6 +187,7 @@ void Walk::read_children(Node& node) {
       read_children(node);
     });
   }
+  if (node.child_count > kMostChildren && !node.showing && reach_ == Reach::on_screen) return;
   if (node.child_count > (reach_ == Reach::everything ? kMostChildrenOffScreen : kMostChildren))
     return seek_view(node, 0, node.child_count);
   if (node.child_count > 0)
@@ -190,7 +195,13 @@ void Walk::read_children(Node& node) {
 }
 
 void Walk::adopt(Node& node, std::vector<Object> children) {
-  for (Object& child : children) visit(add(node), std::move(child));
+  const bool only_peeks = !node.showing && node.peek > 0 && !node.in_row && reach_ == Reach::on_screen;
+  for (std::size_t at = 0; at < children.size(); ++at) {
+    Node& child = add(node);
+    const bool is_last = at + kLastChildrenPeekedAt >= children.size();
+    if (is_last && child.in_page && !child.in_menu) child.peek = node.showing ? kPeekLevels : node.peek - 1;
+    if (is_last || !only_peeks) visit(child, std::move(children[at]));
+  }
 }
 
 // Finds the first child in view by sampling their places: a few rounds, however many children there are.

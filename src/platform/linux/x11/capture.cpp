@@ -34,10 +34,11 @@ class SharedImage {
   SharedImage& operator=(const SharedImage&) = delete;
   ~SharedImage() { ::munmap(pixels_, size_); }
 
-  void fetch(xcb_window_t window) {
-    const auto reply =
-        x_.get(xcb_shm_get_image_reply, xcb_shm_get_image(x_, window, 0, 0, area_.width, area_.height, ~0U,
-                                                          XCB_IMAGE_FORMAT_Z_PIXMAP, segment_, 0));
+  void fetch(xcb_drawable_t source, apps::Point from = {}) {
+    const auto reply = x_.get(
+        xcb_shm_get_image_reply,
+        xcb_shm_get_image(x_, source, static_cast<std::int16_t>(from.x), static_cast<std::int16_t>(from.y),
+                          area_.width, area_.height, ~0U, XCB_IMAGE_FORMAT_Z_PIXMAP, segment_, 0));
     depth_ = reply ? reply->depth : 0;
   }
 
@@ -126,6 +127,18 @@ void wait_until_drawn(const Connection& x) {
   }
 }
 
+// False if the frame has no pixels of its own. Only these can be fetched for what lies off the screen.
+bool fetch_own_pixels(const Connection& x, xcb_window_t frame, xcb_window_t window, SharedImage& image) {
+  const xcb_pixmap_t pixels = xcb_generate_id(x);
+  if (!x.succeeded(xcb_composite_name_window_pixmap_checked(x, frame, pixels))) return false;
+  const auto offset =
+      x.get(xcb_translate_coordinates_reply, xcb_translate_coordinates(x, window, frame, 0, 0));
+  const auto geometry = x.get(xcb_get_geometry_reply, xcb_get_geometry(x, frame));
+  if (offset && geometry)
+    image.fetch(pixels, {offset->dst_x + geometry->border_width, offset->dst_y + geometry->border_width});
+  return true;
+}
+
 }  // namespace
 
 api::Image Capture::take(const apps::Shot& shot) {
@@ -150,16 +163,15 @@ api::Image Capture::take(const apps::Shot& shot) {
       const Rect area{origin->dst_x, origin->dst_y, shot.windows[at].area.width,
                       shot.windows[at].area.height};
       // Under a compositor, every window has pixels of its own already.
-      const bool has_own_pixels =
-          x.succeeded(xcb_composite_name_window_pixmap_checked(x, frames[at], xcb_generate_id(x)));
-      is_drawing = !has_own_pixels && !is_in_plain_view(x, frames[at], area, frames);
-      if (!is_drawing) return image.fetch(ids[at]);
+      if (fetch_own_pixels(x, frames[at], ids[at], image)) return;
+      if (is_in_plain_view(x, frames[at], area, frames)) return image.fetch(ids[at]);
+      is_drawing = true;
       give_own_pixels(x, frames[at], ids[at]);
       watch_drawing(x, ids[at]);
     });
     if (is_drawing) {
       wait_until_drawn(x);
-      image.fetch(ids[at]);
+      fetch_own_pixels(x, frames[at], ids[at], image);
     }
     // A popup may well have closed by now.
     if (at == 0 && !image.fetched())

@@ -1,0 +1,1 @@
+"""Apps for agents to operate, and the means to start them."""

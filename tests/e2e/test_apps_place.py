@@ -1,0 +1,84 @@
+"""A click lands on what it was aimed at."""
+
+import io
+
+import pytest
+from apps.driving import App, Lab, click
+from apps.fixtures import BROWSERS
+from harness.clients import Client
+from harness.daemon import Daemon
+from harness.desktop import Desktop
+from harness.user import User
+from harness.waiting import wait_until
+from PIL import Image
+
+SCALES = [("gtk4", {"GDK_SCALE": "2"}), ("qt5", {"QT_SCALE_FACTOR": "1.5"}), ("qt6", {"QT_SCALE_FACTOR": "1.5"})]
+SCALES += [("qt6", {"QT_SCALE_FACTOR": "2"})]
+
+
+def move(desktop, window, x, y):
+    desktop.run("xdotool", "windowmove", window, x, y)
+    wait_until(lambda: abs(desktop.box(window).x - x) < 10, "the window to move")
+
+
+@pytest.mark.parametrize("toolkit, env", SCALES, ids=str)
+def test_scale_factors(desktop, lab, toolkit, env):
+    running, app = lab(toolkit, env=env)
+    move(desktop, running.window, 310, 30)
+    assert "checked" in app.set_value(name="Agree", value=True)
+    assert '= "Blue"' in app.set_value(name="Colour", value="Blue")
+    app.do(click("Basket", button="right"), click("Rename"))
+    assert running.wait_for("renamed") == [True]
+
+
+@pytest.mark.parametrize("scale", [1, 2])
+def test_a_window_that_is_partly_off_the_screen(desktop, lab, scale):
+    running, app = lab("gtk3", "canvas", env={"GDK_SCALE": str(scale)})
+    running.ask("window.resize(300, 200)")
+    wait_until(lambda: desktop.box(running.window).width == 300 * scale)
+    move(desktop, running.window, 200, 100)
+    app.click(name="Canvas")
+    assert running.events("canvas") == [[150, 100]]
+
+    move(desktop, running.window, -100, 100)
+    picture = Image.open(io.BytesIO(app.attempt("get_state", capture="image").images[0]))
+    assert picture.size == (300 * scale, 200 * scale) and picture.getpixel((10, 10))[2] > 240
+    assert "off the screen" in app.attempt("click", x=10, y=10).text
+    # Pixels follow the window when it moves.
+    move(desktop, running.window, 400, 200)
+    app.click(x=10 * scale, y=20 * scale)
+    assert running.events("canvas")[1:] == [[10, 20]]
+
+
+def test_a_second_monitor(tmp_path):
+    with Desktop((900, 700), monitors=2) as desktop, Daemon(tmp_path, desktop.env) as daemon, Client(daemon) as agent:
+        running = Lab(desktop, "qt6", env={"QT_SCALE_FACTOR": "1.5"})
+        move(desktop, running.window, 1100, 50)
+        app = App(agent, running.name).allowed_by(User(desktop))
+        app.do(click("Agree"), click("Basket", button="right"), click("Rename"))
+        assert running.events("agreed") == [True] and running.wait_for("renamed") == [True]
+
+
+def test_an_element_out_of_view_is_scrolled_to(lab):
+    running, app = lab("gtk3", "tall")
+    assert '"Far"' not in app.get_state() and "off screen" in app.get_state()
+    app.click(name="Far", button="right")
+    assert running.events("pressed") == [3]
+    assert running.ask("sum(widgets[f'Spin {number}'].get_value() for number in range(60))") == 0
+
+
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_a_scaled_page_is_scrolled_to(browse, browser):
+    far = "<p style='margin-top: 4000px; width: 5em' ondblclick='this.textContent = `Hit`'>Far</p>"
+    app = browse(browser, far, env={"GDK_SCALE": "2"})
+    app.do(click("Far", count=2))
+    app.wait_for(text="Hit")
+
+
+@pytest.mark.parametrize("toolkit, field", [("gtk3", "Notes"), ("gtk4", "First")])
+def test_a_click_on_text_runs_no_editing_action(lab, toolkit, field):
+    _, app = lab(toolkit, "notes")
+    app.set_value(name=field, value="Keep me")
+    app.press_key(keys="ctrl+a")
+    app.click(name=field)
+    assert f'text "{field}" = "Keep me" focused' in app.get_state()
