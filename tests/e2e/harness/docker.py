@@ -61,9 +61,9 @@ class Engine:
             return (f"podman --root {root}/data --runroot {root}/run --tmpdir {root}/tmp --storage-driver vfs "
                     f"--runtime runc --cgroup-manager cgroupfs --events-backend file system service --time 0 {host}")
         (root / "daemon.json").write_text(f'{{"deprecated-key-path": "{root}/key.json"}}')
-        return (f"dockerd --host {host} --config-file {root}/daemon.json --data-root {root}/data --exec-root {root}/run "
-                f"--pidfile {root}/pid --storage-driver vfs --bridge=none --iptables=false --ip6tables=false "
-                "--ip-forward=false --ip-masq=false")
+        return (f"dockerd --host {host} --config-file {root}/daemon.json --data-root {root}/data "
+                f"--exec-root {root}/run --pidfile {root}/pid --storage-driver vfs --bridge=none --iptables=false "
+                "--ip6tables=false --ip-forward=false --ip-masq=false")
 
     def _start(self):
         # With a /run of its own, it finds no containerd or network state of the machine's.

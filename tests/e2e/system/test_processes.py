@@ -111,14 +111,15 @@ def test_another_users_process_is_said_to_be_theirs(daemon, agent, read, spawn):
     port = free_port()
     theirs = spawn(PYTHON, "-m", "http.server", "-b", "127.0.0.1", port, user=65534, cwd="/")
     daemon.restart_as_an_ordinary_user()
-    listed = wait_until(lambda: agent.call("list_ports", port=port).structured and read("list_ports", port=port)["ports"])
+    listed = wait_until(lambda: (agent.call("list_ports", port=port).structured or {}).get("ports"))
     assert listed[0]["pid"] is None and "uid 65534" in listed[0]["note"]
     assert find(read, theirs.pid)[0]["other_user"]
     assert "not the user's own" in agent.call("stop_process", pids=[theirs.pid]).text
 
 
 def test_no_read_or_record_holds_a_token(daemon, read, allow, spawn, tmp_path):
-    (tmp_path / "codex").write_text("import socket, time; s = socket.create_server(('127.0.0.1', 0)); print(); time.sleep(600)")
+    script = "import socket, time; s = socket.create_server(('127.0.0.1', 0)); print(); time.sleep(600)"
+    (tmp_path / "codex").write_text(script)
     shutil.copy(tmp_path / "codex", tmp_path / "app.py")
     hidden = ["--token", SECRET, json.dumps({"apiKey": SECRET}), f"https://a.test/?x=1&access_token={SECRET}",
               f"postgres://me:{SECRET}@db", "--password", f"two {SECRET}"]

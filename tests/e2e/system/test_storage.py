@@ -30,7 +30,8 @@ def test_sizes_are_those_on_disk(daemon, read, mounts):
     storage = read("get_storage")
     assert storage["bytes"] == du(mounts, home)
     assert storage["file_count"] == len(mounts.sh('find "$1" -xdev ! -type d -printf x', home))
-    assert [(f["path"], f["bytes"]) for f in storage["folders"][:2]] == [(str(home / n), du(mounts, home / n)) for n in ("many", "a")]
+    largest = [(folder["path"], folder["bytes"]) for folder in storage["folders"][:2]]
+    assert largest == [(str(home / n), du(mounts, home / n)) for n in ("many", "a")]
     assert [file["bytes"] for file in storage["files"][:2]] == [900 * 1024, 4096]
     assert storage["other_mounts"]["paths"] == [str(home / "other")]
     assert read("get_storage", path="~/other")["bytes"] == 5 << 20

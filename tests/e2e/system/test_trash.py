@@ -89,7 +89,8 @@ def test_a_path_swapped_under_the_card_stays(daemon, allow, can):
         file.parent.symlink_to("work")
 
     assert allow("move_to_trash", swap_parent, paths=[str(file)]).error == "stale"
-    assert allow("move_to_trash", lambda: precious.replace(daemon.home / "aside/a"), paths=["~/aside/a"]).error == "stale"
+    other = daemon.home / "aside/a"
+    assert allow("move_to_trash", lambda: precious.replace(other), paths=[str(other)]).error == "stale"
     assert not can.exists()
 
 
