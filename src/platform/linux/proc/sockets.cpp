@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <set>
 
 #include "base/descriptor.h"
 #include "base/failure.h"
@@ -68,6 +67,19 @@ std::uint32_t inode_at(const std::string& link) {
 
 }  // namespace
 
+// Of a server and its workers, the first is found.
+void Sockets::search(std::set<std::uint32_t> wanted) {
+  for (const system::Pid pid : numbered_in("/proc")) {
+    if (wanted.empty()) break;
+    for (const int number : numbered_in(fmt::format("/proc/{}/fd", pid))) {
+      const std::string link = fmt::format("/proc/{}/fd/{}", pid, number);
+      if (const std::uint32_t inode = inode_at(link); wanted.erase(inode) > 0) holders_[inode] = {pid, link};
+    }
+  }
+  unplaced_ = std::move(wanted);
+  searched_ = std::chrono::steady_clock::now();
+}
+
 std::vector<system::Listener> Sockets::listeners() {
   const Descriptor kernel(::socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG));
   if (!kernel) refuse(errno);
@@ -86,13 +98,8 @@ std::vector<system::Listener> Sockets::listeners() {
       wanted.insert(inode);
     }
   }
-  // Of a server and its workers, the first is found.
-  for (const system::Pid pid : wanted.empty() ? std::vector<int>() : numbered_in("/proc")) {
-    if (wanted.empty()) break;
-    for (const int number : numbered_in(fmt::format("/proc/{}/fd", pid))) {
-      const std::string link = fmt::format("/proc/{}/fd/{}", pid, number);
-      if (const std::uint32_t inode = inode_at(link); wanted.erase(inode) > 0) holders_[inode] = {pid, link};
-    }
+  if (!std::ranges::includes(unplaced_, wanted) || std::chrono::steady_clock::now() - searched_ > 30s) {
+    search(std::move(wanted));
   }
 
   std::vector<system::Listener> listeners;
