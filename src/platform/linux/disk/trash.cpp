@@ -9,6 +9,7 @@
 #include "base/failure.h"
 #include "base/utf8.h"
 #include "platform/linux/disk/opening.h"
+#include "tools/system/shared/report.h"
 #include "tools/system/storage/percent_encoding.h"
 #include "tools/system/storage/places.h"
 
@@ -59,7 +60,8 @@ std::string unique_name(const Path& path) {
   constexpr std::size_t kStem = 40;
   constexpr std::size_t kExtension = 10;
   const auto plain = [](const Path& part, std::size_t length) {
-    return std::string(utf8::prefix(utf8::scrub(part), length));
+    // Masked first: a number that is cut short would no longer be recognised.
+    return std::string(utf8::prefix(tools::system::shown(part), length));
   };
   return fmt::format("{}.{}{}", plain(path.stem(), kStem), random_hex(6),
                      plain(path.extension(), kExtension));

@@ -55,7 +55,9 @@ TEST(Report, MasksSecretsWhereverAnArgumentHidesThem) {
   for (const char* line :
        {"x|--token|hunter2", "x|--password|a hunter2", "x|--password=a;hunter2", "x|--password|it's hunter2",
         R"(x|{"env": {"API_KEY": "hunter2"}})", "x|{'token': 'hunter2'}", "x|https://a/?b=1&token=hunter2",
-        "x|postgres://me:hunter2@db/", "sh|-c|run --secret hunter2"}) {
+        "x|postgres://me:hunter2@db/", "sh|-c|run --secret hunter2", "x|--auth|hunter2",
+        R"(x|{"Authorization":"Basic hunter2"})", "mysql|-uroot|-phunter2", "sshpass|-p|hunter2",
+        "redis-cli|-h|db|-a|hunter2"}) {
     EXPECT_THAT(shown_command(running(line).arguments), Not(HasSubstr("hunter2"))) << line;
   }
   EXPECT_EQ(shown_command({"less", "my notes", "visa 4111111111111111.pdf"}),
