@@ -124,10 +124,11 @@ gate::Notice notice_of(const std::vector<Candidate>& candidates) {
 
 // A cache may grow meanwhile. Personal files must be the very ones that the user weighed.
 void require_unchanged(const std::vector<Candidate>& before, const std::vector<Candidate>& now) {
+  const auto weight_of = [](const Candidate& one) { return std::pair(one.file_count, size_text(one.bytes)); };
   for (const Candidate& old : before) {
     const auto fresh = std::ranges::find(now, old.path, &Candidate::path);
     const bool same = fresh != now.end() && old.held->is_in_place() && fresh->judgement == old.judgement &&
-                      (old.judgement.sort != Sort::personal || fresh->file_count == old.file_count);
+                      (old.judgement.sort != Sort::personal || weight_of(*fresh) == weight_of(old));
     if (!same) fail(Code::stale, "{} is no longer what the card showed.", shown_path(old.path));
   }
 }

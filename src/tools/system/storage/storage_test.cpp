@@ -309,7 +309,7 @@ TEST_F(Home, WhatMayNotBeTrashedGetsNoCard) {
 }
 
 TEST_F(Home, WhatChangesUnderTheCardStays) {
-  const std::vector<std::function<void()>> changes{[&] { write("old/b"); },
+  const std::vector<std::function<void()>> changes{[&] { write("old/b"); }, [&] { fill("old/a", 1); },
                                                    [&] { fs::remove_all(home / "old"); },
                                                    [&] {
                                                      fs::rename(home / "old", home / "aside");
@@ -317,6 +317,7 @@ TEST_F(Home, WhatChangesUnderTheCardStays) {
                                                    }};
   for (const auto& change : changes) {
     write("old/a");
+    fs::remove(home / "old/b");
     meanwhile(change);
     EXPECT_THAT(move({"~/old"}), StartsWith("stale"));
   }
