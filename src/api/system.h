@@ -5,11 +5,11 @@
 
 namespace deskgate::api {
 
-constexpr About a_read(std::string_view name, std::string_view title, std::string_view description) {
+consteval About a_read(std::string_view name, std::string_view title, std::string_view description) {
   return {.name = name, .title = title, .kind = Kind::read, .read_only = true, .description = description};
 }
 
-constexpr About an_action(std::string_view name, std::string_view title, std::string_view description) {
+consteval About an_action(std::string_view name, std::string_view title, std::string_view description) {
   return {.name = name, .title = title, .kind = Kind::action, .description = description};
 }
 
