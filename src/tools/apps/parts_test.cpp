@@ -131,5 +131,17 @@ TEST_F(Numbering, UsesOnlyReservedNumbersAndForgetsTheOldest) {
   EXPECT_GT(index_of("0"), newest);
 }
 
+TEST(Indexing, GoesOnAfterNumbersCouldNotBeReserved) {
+  Indexes indexes;
+  const Element element{.ref = "a", .role = kButton};
+  const auto index_in = [&](std::size_t row, const ReserveIndexes& reserve) {
+    return indexes.of({.element = &element, .row = row}, 1, reserve);
+  };
+  for (std::size_t row = 1; row <= 200; ++row) index_in(row, [](Index) { return 1; });
+  EXPECT_EQ(failure_of([&] { index_in(0, [](Index) -> Index { fail(Code::failed, "Full."); }); }),
+            "failed: Full.");
+  EXPECT_EQ(index_in(0, [](Index) { return 500; }), 500);
+}
+
 }  // namespace
 }  // namespace deskgate::apps::fake

@@ -307,7 +307,7 @@ TEST_F(Pointing, TheCardShowsEachActionAndTheLogNoText) {
   std::vector<std::string> shown;
   std::ranges::transform(card.notice.details, std::back_inserter(shown), &gate::Notice::Detail::text);
   EXPECT_THAT(shown,
-              testing::ElementsAre("Click button “Save”", "Double-click the point 1, 2",
+              testing::ElementsAre("Click button “Save”", "Click the point 1, 2 2 times",
                                    "Right-click the element “A” with ctrl+shift", "Middle-click tab “A”",
                                    "Set an unnamed text to “true”", "Press ctrl+s", "Scroll in the app",
                                    "Drag button “Save” to an unnamed text", "Wait for “Busy” to go",
@@ -361,6 +361,26 @@ TEST_F(Pointing, TroubleAfterAClickNeverHidesThatItWasSent) {
   desk.when("read", [] {});
   desk.when("left", [&] { desk.display_is_gone = true; });
   EXPECT_THAT(click_point(), StartsWith("no_display: The display is gone. Part of it was done"));
+}
+
+TEST_F(Pointing, TheWheelTurnsOverTheListThatHoldsTheRow) {
+  add_far_row({100, 1390, 200, 20});
+  window.parts.front().bounds.width = 200;
+  window.add(kDocument, "", {300, 100, 600, 600});
+  click(R"("name": "Far")");
+  EXPECT_THAT(desk.events(), StartsWith("wheel_down 200,400"));
+}
+
+TEST_F(Pointing, TheFocusGoesBackAfterKeysInADialogThatTookIt) {
+  desk.raise(mail);
+  save.on_click = [&] { open_dialog("Save as"); };
+  batch(R"({"action": "click", "name": "Save"}, {"action": "press_key", "keys": "a"})");
+  EXPECT_EQ(desk.events(), "activate Save; keys a; raise Inbox");
+}
+
+TEST_F(Pointing, TheCardTellsTheButtonAndTheCount) {
+  click(R"("name": "Save", "button": "right", "count": 3)");
+  EXPECT_EQ(user.cards().at(0).notice.details.at(0).text, "Right-click the element “Save” 3 times");
 }
 
 }  // namespace

@@ -108,10 +108,9 @@ TEST_F(Typing, KeysOutsideAFieldAreReadBackOrSaidNotToBe) {
 TEST_F(Typing, TypingStopsWhenTheFocusLeaves) {
   desk.when(
       "keys", [&] { desk.raise(mail); }, 2);
-  EXPECT_THAT(
-      type(std::string(30, 'a')),
-      StartsWith("blocked: The keyboard focus is in another app's window. The last 10 of 30 keys were "
-                 "not sent. Part of it was done"));
+  EXPECT_THAT(type(std::string(30, 'a')),
+              StartsWith("blocked: The keyboard focus is in another window. The last 10 of 30 keys were "
+                         "not sent. Part of it was done"));
   EXPECT_EQ(desk.events(), "keys aaaaaaaaaaaaaaaa; keys aaaa");
 }
 
@@ -235,15 +234,27 @@ TEST_F(Typing, AComboBoxThatHidesItsChoicesIsOpenedAndClosed) {
   EXPECT_EQ(desk.events(), "activate ; keys <escape>; activate ; left 250,210");
 }
 
-TEST_F(Typing, ADateIsTypedInTheOrderOfItsParts) {
+TEST_F(Typing, ADatesPartsAreKnownByTheirGreatestValues) {
   Widget& date = window.add(kDate, "Due");
   EXPECT_THAT(set("Due", "14.3.2027"), StartsWith(R"(invalid_params: The date "Due" takes a date such as)"));
   EXPECT_THAT(set("Due", "2027-03-14"), StartsWith(R"(unsupported: The date "Due" is not a plain date.)"));
   date.add(kSlider, "Day").with(&Element::editable).maximum = 31;
   date.add(kSlider, "Month").with(&Element::editable).maximum = 12;
   date.add(kSlider, "Year").with(&Element::editable).maximum = 9'999;
-  EXPECT_THAT(set("Due", "2027-03-14"), EndsWith(R"(slider "Year" = 2027 focused)"));
-  EXPECT_EQ(desk.events(), "focus Day; keys 14; focus Month; keys 03; focus Year; keys 2027");
+  EXPECT_THAT(set("Due", "2027-03-14"),
+              EndsWith("\"Day\" = 14 focused\n [4] slider \"Month\" = 03\n [5] slider \"Year\" = 2027"));
+}
+
+TEST_F(Typing, APartThatHidesItsGreatestValueShowsItOnEnd) {
+  Widget& date = window.add(kDate, "Due");
+  date.add(kSlider, "Month").with(&Element::editable).maximum = 12;
+  Widget& day = date.add(kSlider, "Day").with(&Element::editable);
+  date.add(kSlider, "Year").with(&Element::editable).maximum = 9'999;
+  day.maximum = 0;
+  desk.when("keys <end>", [&] { day.holding("31").selection_start = 0; });
+  set("Due", "2027-03-14");
+  EXPECT_EQ(day.value, "14");
+  EXPECT_THAT(desk.events(), StartsWith("focus Day; keys <end>; "));
 }
 
 TEST_F(Typing, ASpreadsheetsCellIsSetByItsAddress) {
@@ -282,6 +293,35 @@ TEST_F(Typing, AFieldInARowKeepsItsIndexThroughAnEdit) {
   desk.when("set_text", [&] { echo.name = "5 left"; });
   EXPECT_THAT(read(), EndsWith(R"([5] text "Count")"));
   EXPECT_THAT(set("Count", "5"), EndsWith(R"([5] text "Count" = "5")"));
+}
+
+TEST_F(Typing, ACellsOldContentIsNotTakenForTheNew) {
+  Widget& cell = window.add(kList, "Sheet").with(&Element::sheet).add(kCell, "B7").holding("10000000");
+  EXPECT_THAT(set("B7", "10000005"), StartsWith("failed:"));
+  cell.formula = "=A1";
+  EXPECT_THAT(set("B7", "=A1+B1"), StartsWith("failed:"));
+}
+
+TEST_F(Typing, TextThatWasThereAlreadyHasNotLanded) {
+  Widget& secret = window.add(kPassword, "PIN").holding("1234");
+  desk.when("insert_text PIN", [&] { secret.value.resize(5); });
+  EXPECT_THAT(type("56", "PIN"), StartsWith("failed:"));
+  desk.ignores = {"insert_text"};
+  title.holding("hello you").selection_start = 6;
+  EXPECT_THAT(type("hello", "Title"), StartsWith("failed:"));
+}
+
+TEST_F(Typing, NoKeyGoesToAnotherWindowOfTheApp) {
+  desk.when("exclusively", [&] { desk.open(pid, "other"); });
+  EXPECT_THAT(use("press_key", R"("keys": "a")"), StartsWith("blocked:"));
+  EXPECT_EQ(desk.events(), "");
+}
+
+TEST_F(Typing, ADayThatDoesNotExistIsRefusedUntyped) {
+  Widget& date = window.add(kDate, "Due");
+  for (const double most : {31, 12, 9'999}) date.add(kSlider).with(&Element::editable).maximum = most;
+  EXPECT_THAT(set("Due", "2027-02-30"), StartsWith("invalid_params:"));
+  EXPECT_EQ(desk.events(), "");
 }
 
 }  // namespace
