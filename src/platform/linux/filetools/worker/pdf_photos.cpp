@@ -25,7 +25,7 @@ std::vector<Object> listed(Object one_or_many) {
 // An image inside a PDF.
 class Embedded {
  public:
-  explicit Embedded(Object stream) : stream_(std::move(stream)), facts_(stream_.getDict()) {}
+  explicit Embedded(const Object& stream) : stream_(stream), facts_(stream_.getDict()) {}
 
   bool is_jpeg() { return !filters().empty() && filters().back().isNameAndEquals("/DCTDecode"); }
 
