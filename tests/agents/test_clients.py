@@ -116,7 +116,7 @@ def test_a_call_is_denied_and_allowed_after_a_long_wait(client):
 
 
 def test_its_own_shell_comes_to_the_card(client):
-    # Without a person at its prompt, Codex never asks.
+    # Codex would not ask about a command that stays in its own sandbox.
     client.daemon.ok("connect", client.name, "--hook-all" if client.name == "codex" else "--hook")
     assert "The user said no" in client.answered("Deny", *client.own_command) and not client.has_run()
     assert "ran-42" in client.answered("Allow once", *client.own_command, after=65)
@@ -128,6 +128,16 @@ def test_its_own_shell_comes_to_the_card(client):
     assert "deskgate did not allow" in client.run(*client.own_command) and not client.has_run()
 
 
+@pytest.mark.parametrize("client", [Codex], indirect=True)
+def test_what_codex_would_ask_about_comes_to_the_card(client):
+    client.daemon.ok("connect", "codex", "--hook")
+    # `codex exec` asks only when it has a reviewer to ask. The hook comes before that one.
+    client.command = [*client.command, "-c", 'approval_policy="on-request"', "-c", 'approvals_reviewer="auto_review"']
+    call = "exec_command", {"cmd": COMMAND, "sandbox_permissions": "require_escalated", "justification": "To test"}
+    assert "The user said no" in client.answered("Deny", *call) and not client.has_run()
+    assert "ran-42" in client.answered("Allow once", *call)
+
+
 @pytest.mark.parametrize("client", [Claude, Gemini], indirect=True)
 def test_its_own_edit_comes_to_the_card(client):
     client.daemon.ok("connect", client.name, "--hook-all")
@@ -137,7 +147,9 @@ def test_its_own_edit_comes_to_the_card(client):
 
 
 def test_it_works_in_the_sandbox(client):
-    sandbox = [DESKGATE, "run", "--port", str(client.model.server_port), "--env=ENABLE_TOOL_SEARCH=false", "--"]
+    # Codex starts a sandbox of its own inside, which root could not do there.
+    sandbox = ["unshare", "--map-user=1000", "--map-group=1000"]
+    sandbox += [DESKGATE, "run", "--port", str(client.model.server_port), "--env=ENABLE_TOOL_SEARCH=false", "--"]
     assert "ran-42" in client.answered("Allow once", *client.gated_command(), through=sandbox)
     assert f"sandbox-{client.command[0]}" in client.card
 

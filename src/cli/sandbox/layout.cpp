@@ -73,7 +73,8 @@ std::string interpreter_of(const fs::path& program) {
 fs::path installation_of(const fs::path& program) {
   fs::path above;
   for (const fs::path& part : program) {
-    if ((above /= part).filename() == "node_modules") return above;
+    above /= part;
+    if (part == "node_modules") return above;
   }
   return program.parent_path().parent_path().filename() == "versions" ? program.parent_path() : program;
 }
@@ -243,7 +244,8 @@ void Layout::bind(const char* how, const Path& source, const Path& place) {
     Path above = private_home_;
     for (const Path& part : place.lexically_relative(home_)) {
       std::error_code absent;
-      if (fs::is_symlink(above /= part, absent)) fs::remove(above);
+      above /= part;
+      if (fs::is_symlink(above, absent)) fs::remove(above);
     }
   }
   add({how, source, place});

@@ -86,9 +86,10 @@ gate::Plan plan_agent_edit(const api::AgentEdit& call, gate::Inquiry& inquiry) {
   const std::vector<std::string> files = destinations_of(call);
   inquiry.target = fmt::format("{}", fmt::join(files, ", "));
   gate::Notice notice{.title = "Change " + count_of(files.size(), "file"), .icon = "text-editor"};
+  if (files.size() == 1) notice.target = files[0];
   const std::string folder = destination_of(call.cwd) / "";
   for (const std::string& file : files) {
-    notice.facts.push_back({"File", file});
+    if (files.size() > 1) notice.facts.push_back({"File", file});
     if (!file.starts_with(folder)) notice.warnings.push_back(file + " is outside the agent's folder.");
   }
   gate::Plan plan = plan_asking(call, std::move(notice));

@@ -49,7 +49,15 @@ TEST_F(AgentCalls, AnEditShowsTheOldTextThenTheNewAndLogsNeither) {
   EXPECT_THAT(lines, ElementsAre("old_string: private", HasSubstr("new_string:"), "│ one", "│ two"));
   EXPECT_THAT(card.verdict.answers, ElementsAre(Answer::deny, Answer::allow_once));
   EXPECT_TRUE(card.notice.warnings.empty());
+  EXPECT_EQ(card.notice.target, fs::canonical(folder.path) / "a.txt");
   EXPECT_THAT(to_text(log.lines().back()), testing::Not(HasSubstr("private")));
+}
+
+TEST_F(AgentCalls, APatchNamesEachFile) {
+  call("agent_edit", R"({"tool": "apply_patch", "cwd": "/p", "files": ["a", "b"]})");
+  using Fact = gate::Notice::Fact;
+  EXPECT_THAT(user.cards().at(0).notice.facts,
+              testing::IsSupersetOf({Fact{"File", "/p/a"}, Fact{"File", "/p/b"}}));
 }
 
 TEST_F(AgentCalls, WhatDoesNotFitIsCounted) {
