@@ -21,7 +21,7 @@ class Fetcher {
   void fetch(Work work, Show show, Tell tell) {
     std::exchange(current_, {}).request_stop();
     const std::stop_token stop = current_.get_token();
-    const auto post = [&actions = actions_, stop](auto deliver, auto news) {
+    const auto post = [&actions = actions_, stop](const auto& deliver, const auto& news) {
       QMetaObject::invokeMethod(&actions, [=] {
         if (!stop.stop_requested()) deliver(news);
       });

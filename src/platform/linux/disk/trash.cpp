@@ -187,7 +187,8 @@ void Trash::restore(const Path& slot, const Path& original) {
                        flags) == 0;
   };
   // NFS and some others take no flags.
-  if (!rename(RENAME_NOREPLACE) && !(errno == EINVAL && !holds(original) && rename(0))) {
+  const bool moved = rename(RENAME_NOREPLACE) || (errno == EINVAL && !holds(original) && rename(0));
+  if (!moved) {
     if (holds(original)) fail(Code::failed, "something else has that name now, so it stays in the Trash");
     refuse("it cannot be moved back");
   }

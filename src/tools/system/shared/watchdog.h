@@ -32,7 +32,7 @@ class Watchdog {
   // Returns what `work(Pulse&)` does. It may outlive this call, so it captures by value. Throws stopped, or
   // unresponsive: at once if earlier work on the same `place` still hangs.
   template <class Work>
-  auto run(const std::string& place, const Watcher& watcher, Work work) {
+  auto run(const std::string& place, const Watcher& watcher, const Work& work) {
     auto result = std::make_shared<std::optional<std::invoke_result_t<Work, Pulse&>>>();
     watch(place, watcher, [result, work](Pulse& pulse) { result->emplace(work(pulse)); });
     return std::move(**result);
