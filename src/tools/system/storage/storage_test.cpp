@@ -151,7 +151,7 @@ TEST_F(Home, AMeasurementReportsProgressAndCanBeCancelled) {
     fail(Code::stopped, "Abandoned.");
   };
   std::stop_source cancel;
-  const auto progress = [&](std::string_view message) {
+  const auto progress = [&](std::string_view message, gate::Amount /*amount*/) {
     if (message.starts_with("Measured")) cancel.request_stop();
   };
   EXPECT_EQ(fakes::outcome_of(start({.tool = "get_storage",
