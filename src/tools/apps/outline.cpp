@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -59,9 +60,9 @@ class Outliner {
     }
     // The innermost overlay is the one that has the user's attention.
     std::vector<Line> lines;
-    for (auto section = sections_.rbegin(); section != sections_.rend(); ++section) {
-      drop_repeated_labels(*section);
-      std::ranges::move(*section, std::back_inserter(lines));
+    for (std::vector<Line>& section : std::views::reverse(sections_)) {
+      drop_repeated_labels(section);
+      std::ranges::move(section, std::back_inserter(lines));
     }
     return lines;
   }

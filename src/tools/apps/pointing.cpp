@@ -1,6 +1,7 @@
 #include "tools/apps/pointing.h"
 
 #include <cstdlib>
+#include <ranges>
 
 #include "tools/apps/locate.h"
 #include "tools/apps/screenshot.h"
@@ -69,16 +70,15 @@ View view_of(const Scene& scene, const Element& element, const Rect& place) {
     holders.push_back(holder = holder->parent);
   const bool floats = (holders.empty() ? element : *holders.back()).overlay;
   View view{floats ? scene.window.area | place : scene.window.area};
-  for (auto holder = holders.rbegin(); holder != holders.rend(); ++holder) {
+  for (const Element* holder : std::views::reverse(holders)) {
     // A tab or a menu has the place of its label, and a row that of its first cell.
     const bool has_own_place =
-        !(*holder)->is(Family::tab) && !(*holder)->is(Family::menu) && !(*holder)->is(Family::item);
-    const Rect inner = has_own_place ? view.area & scene.place_of(**holder) : Rect{};
+        !holder->is(Family::tab) && !holder->is(Family::menu) && !holder->is(Family::item);
+    const Rect inner = has_own_place ? view.area & scene.place_of(*holder) : Rect{};
     if (inner.empty()) continue;
-    view = {inner, *holder};
+    view = {inner, holder};
     // A page's elements may lie outside their parents.
-    if ((*holder)->is(Family::document) || ((*holder)->scrolls && !place.empty() && (inner & place).empty()))
-      break;
+    if (holder->is(Family::document) || (holder->scrolls && !place.empty() && (inner & place).empty())) break;
   }
   return view;
 }

@@ -172,6 +172,7 @@ Scene read_scene(const Desktop& desktop, const App& app, Memory& memory, std::ve
 
   // A frame that is no managed window's is a popup. Trees also list popups that are not on the screen.
   std::vector<const TreeFrame*> managed;
+  managed.reserve(scene.windows.size());
   for (const Window& other : scene.windows)
     managed.push_back(other.popup ? nullptr : frame_of(frames, other));
   std::vector<Frame> roots{own->frame};

@@ -13,7 +13,7 @@ Shot frame_shot(const std::vector<Window>& windows, const Window& window) {
   Shot shot{.windows = {window}, .area = window.area};
   const auto own = std::ranges::find(windows, window.id, &Window::id);
   for (auto above = std::make_reverse_iterator(own); above != windows.rend(); ++above) {
-    if (!above->visible || !(above->popup || above->owner == window.id)) continue;
+    if (!above->visible || (!above->popup && above->owner != window.id)) continue;
     shot.windows.push_back(*above);
     shot.area = shot.area | above->area;
   }
