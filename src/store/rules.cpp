@@ -63,6 +63,10 @@ void Rules::define(std::string_view tool, std::string_view fingerprint) {
     database_.run(kDropAllows, {tool});
     database_.run("INSERT INTO server_tools VALUES (?1, ?2, 0) ON CONFLICT DO UPDATE SET fingerprint = ?2",
                   {tool, fingerprint});
+    // A server can make up names without end. Those that the user said nothing about make room.
+    database_.run(
+        "DELETE FROM server_tools WHERE rowid < (SELECT max(rowid) FROM server_tools) - 20000 "
+        "AND NOT runs_commands AND tool NOT IN (SELECT tool FROM rules)");
   });
 }
 

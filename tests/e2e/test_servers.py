@@ -92,6 +92,15 @@ def test_server_filesystem(behind, user, connect, tmp_path):
     assert write.result().error == "denied" and not note.exists()
     assert not user.answering("Allow once", agent.call, "files__write_file", path=str(note), content="größer").error
 
+    large = agent.start("files__write_file", content="Some text.\n" * 20_000 + "The end.", path=str(note))
+    assert str(note) in user.read("(content, continued)")
+    more = next(name for name in user.buttons() if name.endswith(" more"))
+    user.scroll_through()
+    user.hands.click(*user.button(more).box.center)
+    user.read("The end.")
+    large.cancel()
+    user.wait_for_no_card()
+
     # It calls itself read-only, and asks all the same.
     read = user.answering("This session", agent.call, "files__read_text_file", path=str(note))
     assert (read.text, read.structured) == ("größer", {"content": "größer"})

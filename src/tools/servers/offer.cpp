@@ -6,6 +6,7 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "base/utf8.h"
 #include "mcp/client.h"
 
 namespace deskgate::tools::servers {
@@ -18,6 +19,9 @@ constexpr std::size_t kMostNameBytes = 128;
 constexpr std::size_t kMostTitleCharacters = 200;
 constexpr std::size_t kMostErrorCharacters = 100'000;
 constexpr std::size_t kMostArgumentBytes = 1'000'000;
+// A command is never folded.
+constexpr std::size_t kMostCommandBytes = 30'000;
+constexpr std::size_t kCharactersOfDetail = 300;
 
 // One that clients would refuse is respelled, with a digest that keeps it apart from others.
 std::string name_here(std::string_view server, std::string_view tool) {
@@ -92,6 +96,23 @@ Offer offer_of(const gate::ServerDefinition& server, const json::value& tool) {
           .definition = tool.get_object()};
 }
 
+// The start of every argument comes before the rest of any, so that a long one pushes none out of sight.
+std::vector<gate::Notice::Detail> details_of(const std::vector<std::string>& lines) {
+  std::vector<gate::Notice::Detail> details(lines.size());
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    std::string_view rest = lines[index];
+    const auto take = [&] {
+      const std::string_view piece = utf8::prefix(rest, kCharactersOfDetail);
+      rest.remove_prefix(piece.size());
+      return fmt::format("{}{}", piece, rest.empty() ? "" : "…");
+    };
+    const std::string name = shorten(rest.substr(0, rest.find(": ")), 20);
+    details[index].text = take();
+    while (!rest.empty()) details.push_back({fmt::format("({}, continued) {}", name, take())});
+  }
+  return details;
+}
+
 bool is_content(const json::value& item) {
   const auto has = [](const json::value& object, const char* key) { return member(object, key).is_string(); };
   const json::value& type = member(item, "type");
@@ -137,10 +158,9 @@ gate::Notice notice_of(const gate::ServerDefinition& server, const Offer& offer,
                                 to_readable(argument.value())));
     bytes += lines.back().size();
   }
-  if (bytes > kMostArgumentBytes) {
+  if (const std::size_t most = runs_commands ? kMostCommandBytes : kMostArgumentBytes; bytes > most) {
     fail(Code::invalid_params,
-         "The arguments are over {} bytes, more than a card can show. Send less at once.",
-         kMostArgumentBytes);
+         "The arguments are over {} bytes, more than a card can show. Send less at once.", most);
   }
 
   // Its title and its annotations are the server's own claims, so they are not shown.
@@ -157,7 +177,7 @@ gate::Notice notice_of(const gate::ServerDefinition& server, const Offer& offer,
   if (runs_commands) {
     notice.command = fmt::format("{}", fmt::join(lines, "\n"));
   } else {
-    for (std::string& line : lines) notice.details.push_back({std::move(line)});
+    notice.details = details_of(lines);
     notice.note = "This session and Always, where offered, allow this tool with any arguments.";
   }
   return notice;

@@ -7,7 +7,6 @@ namespace {
 
 using gate::ServerState;
 
-// So that a server which announces changes without end is not listed without end.
 constexpr Duration kBetweenLists = 20ms;
 
 // A pause that doubles with each failure, and starts over after a run that outlasted it by far.
@@ -104,6 +103,7 @@ void Server::refresh(Link& link, Duration patience, const std::stop_token& stop)
   const std::uint64_t doubts = doubts_;
   lock.unlock();
   json::value listed = link.client().list_tools(patience, stop);
+  const Time received = Time::clock::now();
   link.mask(listed);
   Offers offers = offers_of(definition_, listed.get_array());
   for (const auto& [name, offer] : offers.tools) parts_.rulebook.define(name, offer->spec.fingerprint);
@@ -115,8 +115,9 @@ void Server::refresh(Link& link, Duration patience, const std::stop_token& stop)
   cleared_ = doubts;
   problem_.clear();
   for_calls_.notify_all();
-  lock.unlock();
-  std::this_thread::sleep_for(kBetweenLists);
+  // A server that announces changes without end gets a quarter of the time for them.
+  const Duration pause = kBetweenLists + 3 * (Time::clock::now() - received);
+  for_keeper_.wait_for(lock, stop, pause, [] { return false; });
 }
 
 void Server::rest(Duration pause, const std::string& keys, const std::stop_token& stop) {

@@ -378,6 +378,14 @@ TEST_F(Piped, BoundsWhatGoesInAndComesOut) {
   EXPECT_THAT(echo("[]"), StartsWith("invalid_params"));
   const auto text = [](std::size_t bytes) { return R"({"text": ")" + std::string(bytes, 'x') + "\"}"; };
   EXPECT_THAT(echo(text(1'000'000)), HasSubstr("more than a card can show"));
+  EXPECT_EQ(echo(R"({"long": ")" + std::string(295, 'x') + R"(end", "path": "/"})"), done);
+  EXPECT_EQ(
+      user.cards().at(0).notice.details,
+      (std::vector<gate::Notice::Detail>{
+          {"long: \"" + std::string(293, 'x') + "…"}, {R"(path: "/")"}, {"(long, continued) xxend\""}}));
+  change(gate::change::MarkCommand{"s__echo"});
+  EXPECT_THAT(echo(text(30'000)), HasSubstr("over 30000 bytes"));
+  change(gate::change::MarkCommand{"s__echo", false});
   change(gate::change::SetRule{"s__echo", gate::Rule::allow});
   EXPECT_EQ(echo(text(900'000)), done);
 

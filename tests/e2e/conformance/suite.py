@@ -21,8 +21,11 @@ DOES_NOT_APPLY = {
         "tools-call-with-logging", "sep-2549-prompts-*", "sep-2549-resources-*",
     ],
     "It implements no extension": ["tasks-*", "sep-2640-skills-*"],
-    "A server behind the gate may not question the model or the user; test_elicitation.py tests deskgate's own prompt": [
+    "A server behind the gate may not question the model or the user": [
         "tools-call-sampling", "tools-call-elicitation", "elicitation-*", "input-required-result-*",
+    ],
+    "No tool needs a capability of the client": [
+        "sep-2575-server-rejects-undeclared-capability", "sep-2575-missing-capability-http-400",
     ],
     "Its streams are not resumable, which is optional": ["server-sse-polling"],
     "No tool that it lists has x-mcp-header": ["http-custom-header-server-validation"],

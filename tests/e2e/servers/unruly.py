@@ -33,7 +33,8 @@ def act(how, size=0, text=""):
         stream = sys.stderr if how == "flood errors" else sys.stdout
         stream.write("x" * 65536 if how == "flood one line" else '{"jsonrpc":"2.0","method":"notifications/x"}\n' * 999)
     if how == "rubbish":
-        os.write(1, b"Debug: hello\n\xff\xfe\x00\n{]\n[]\n" + b'{"a":' * 999 + b'\n{"jsonrpc":"2.0","id":0,"result":{}}\n')
+        os.write(1, b"Debug: hello\n\xff\xfe\x00\n{]\n[]\n" + b'{"a":' * 999 + b"\n")
+        send(id=0, result={})
     if how == "change":
         description += " more"
         send(method="notifications/tools/list_changed")
