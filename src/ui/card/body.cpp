@@ -57,11 +57,19 @@ QWidget* facts(const gate::Card& card) {
   return result;
 }
 
-// One widget for any number of lines, since a request can list thousands.
-Text* lines(std::span<const Notice::Detail> details) {
+// A request can list thousands of lines, too many for a widget each. One widget for all would take a time
+// that grows with the square of their length.
+QWidget* lines(std::span<const Notice::Detail> details) {
+  constexpr std::size_t kBytesOfWidget = 8'000;
+  QWidget* result = column({}, 2);
   std::string text;
-  for (const Notice::Detail& detail : details) text += (text.empty() ? "" : "\n") + detail.text;
-  return new Text(text);
+  for (const Notice::Detail& detail : details) {
+    text += (text.empty() ? "" : "\n") + detail.text;
+    if (text.size() >= kBytesOfWidget || &detail == &details.back()) {
+      result->layout()->addWidget(new Text(std::exchange(text, {})));
+    }
+  }
+  return result;
 }
 
 QWidget* details(const std::vector<Notice::Detail>& all, const std::function<void()>& on_unfolded) {
@@ -83,7 +91,7 @@ QWidget* details(const std::vector<Notice::Detail>& all, const std::function<voi
   QPushButton* more = button("and " + std::to_string(folded.size()) + " more", "link");
   list->addWidget(more);
   QObject::connect(more, &QPushButton::clicked, [=] {
-    Text* rest = lines(folded);
+    QWidget* rest = lines(folded);
     list->addWidget(rest);
     rest->show();
     discard(more);
