@@ -216,7 +216,8 @@ TEST_F(Files, AreFoundByNameTypeKindSizeAndDate) {
   EXPECT_THAT(search(R"({"query": "Lee"})"), ElementsAre());
   EXPECT_EQ(ask("search_files", R"({"limit": 1})").at("left_out"), "2 more. Call again with offset 1.");
   for (const char* wrong : {R"({"modified_to": "2020-02-30"})", R"({"modified_to": "March"})",
-                            R"({"modified_from": "2021", "modified_to": "2020"})", R"({"folder": "sub"})"}) {
+                            R"({"modified_from": "2021", "modified_to": "2020"})", R"({"folder": "sub"})",
+                            R"({"query": "a/b"})"}) {
     EXPECT_EQ(outcome_of(call("search_files", wrong)), "invalid_params") << wrong;
   }
 }

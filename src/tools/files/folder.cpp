@@ -9,6 +9,21 @@
 
 namespace deskgate::tools::files {
 
+Trigrams::Trigrams(std::string_view text) : seen_(2 * text.size() + 1) {
+  for (; text.size() >= 3; text.remove_prefix(1)) seen_[place_of(text)] = true;
+}
+
+bool Trigrams::may_hold(std::string_view word) const {
+  while (word.size() >= 3 && seen_[place_of(word)]) word.remove_prefix(1);
+  return word.size() < 3;
+}
+
+std::size_t Trigrams::place_of(std::string_view text) const {
+  std::uint32_t hash = 0;
+  for (const char byte : text.substr(0, 3)) hash = (hash + static_cast<unsigned char>(byte)) * 0x9e3779b1U;
+  return (hash * seen_.size()) >> 32U;
+}
+
 std::optional<Listing> list_folder(const std::string& path) {
   const Descriptor opened = open_without_links(path, O_RDONLY | O_DIRECTORY);
   // The stream closes its own descriptor.
@@ -33,6 +48,7 @@ std::optional<Listing> list_folder(const std::string& path) {
                               .type = type_of(name)});
     folder.keys.append(papers::plain(numbers::mask_numbers(name))).push_back('/');
   }
+  folder.trigrams = Trigrams(folder.keys);
   folder.entries.shrink_to_fit();
   folder.keys.shrink_to_fit();
   return listing;

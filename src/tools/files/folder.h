@@ -37,11 +37,24 @@ struct Entry {
   const papers::Paper* paper() const { return reading ? reading->paper.get() : nullptr; }
 };
 
+// A Bloom filter of a text's trigrams. It lets a search for a rare word pass over most folders.
+class Trigrams {
+ public:
+  Trigrams() : Trigrams("") {}
+  explicit Trigrams(std::string_view text);
+  bool may_hold(std::string_view word) const;
+
+ private:
+  std::size_t place_of(std::string_view text) const;
+  std::vector<bool> seen_;
+};
+
 struct Folder {
   std::string masked_path;
   // What a search matches: each entry's name, masked and in plain letters, with a "/" after it. In one piece,
   // so that one pass over memory finds a word.
   std::string keys;
+  Trigrams trigrams;
   std::vector<Entry> entries;
 
   std::string_view key_of(const Entry& entry) const {

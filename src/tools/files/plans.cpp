@@ -13,7 +13,7 @@ constexpr std::size_t kMostCharacters = 20'000;
 
 template <class Args>
 void add_free_read(gate::Toolbox& toolbox, Keeper& keeper,
-                   std::function<json::object(const Index&, const Args&)> answer) {
+                   const std::function<json::object(const Index&, const Args&)>& answer) {
   toolbox.add<Args>([&keeper, answer](const Args& request, gate::Inquiry& inquiry) {
     keeper.access().require(inquiry);
     return gate::Plan{.run = [&keeper, answer, request](gate::Permit permit) {

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/date.h"
+#include "base/failure.h"
 #include "base/pattern.h"
 #include "tools/files/answers.h"
 #include "tools/numbers/paths.h"
@@ -28,6 +29,9 @@ class Filter {
     const Period period(search.modified_from, search.modified_to);
     if (search.modified_from) earliest_ = midnight_of(period.from);
     if (search.modified_to) latest_ = midnight_of(period.to) + 24h / 1s - 1;
+    if (search.query.find('/') != std::string::npos)
+      fail(Code::invalid_params,
+           "`query` matches names, which have no slash. To search in one place, give `folder`.");
     const std::string query = papers::plain(search.query);
     for (const std::string_view literal : papers::matches(query, kLiteral)) words_.emplace_back(literal);
     std::ranges::sort(words_, std::greater(), &std::string::size);
@@ -42,9 +46,11 @@ class Filter {
 
   // Calls `found` with each entry that passes.
   void run(const Folder& folder, const auto& found) const {
+    if (!words_.empty() && !folder.trigrams.may_hold(words_[0])) return;
+    const bool candidates_fit = words_.size() <= 1 && globs_.empty();
     for (auto entry = folder.entries.begin(); (entry = next_candidate(folder, entry)) != folder.entries.end();
          ++entry) {
-      if (passes(*entry) && fits(folder.key_of(*entry))) found(*entry);
+      if (passes(*entry) && (candidates_fit || fits(folder.key_of(*entry)))) found(*entry);
     }
   }
 

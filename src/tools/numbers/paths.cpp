@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string masked_name_of(const fs::path& file) {
-  const std::string name = file.filename();
+  std::string name = file.filename();
   if (find_numbers(name).empty()) return name;
   std::string tag;
   if (struct stat facts{}; ::lstat(file.c_str(), &facts) == 0) {

@@ -233,7 +233,7 @@ std::optional<Paper> read_bank_export(std::string_view text) {
     const std::string_view top = text.substr(0, kMostTitleBytes);
     std::string_view rest = top;
     for (std::size_t place = 1; place <= kMostTitleRows && !rest.empty(); ++place) {
-      const std::string_view above(top.data(), rest.data());
+      const std::string_view above(top.begin(), rest.begin());
       const Row heads = take_row(rest, delimiter);
       if (heads.size() < 3) continue;
       Columns columns(heads);

@@ -44,14 +44,14 @@ char32_t plain_point(char32_t given) {
 }
 
 std::size_t column_of(std::string_view part, const Line& line) {
-  return utf8::length({line.plain.data(), part.data()});
+  return utf8::length({std::string_view(line.plain).begin(), part.begin()});
 }
 
 // The cell of `line` that shares the most columns with `cell` of `above`. In a sheet, the one in its place.
 std::string_view cell_under(std::string_view cell, const Line& above, const Line& line) {
   constexpr std::ptrdiff_t kSlack = 4;
   const auto tabs_before = [](std::string_view part, const Line& in) {
-    return std::count(in.plain.data(), part.data(), '\t');
+    return std::count(std::string_view(in.plain).begin(), part.begin(), '\t');
   };
   const auto start = static_cast<std::ptrdiff_t>(column_of(cell, above));
   std::string_view best;
@@ -113,7 +113,7 @@ std::vector<Label> labels_in(const std::vector<Line>& lines, Term term, std::siz
       const std::string_view cell =
           *std::ranges::find_if(cells, [&](std::string_view one) { return one.end() > text.begin(); });
       Label label{.line = &line,
-                  .before = {cell.data(), text.data()},
+                  .before = {cell.begin(), text.begin()},
                   .text = text,
                   .after = {text.end(), std::string_view(line.plain).end()}};
       for (const Line& next : std::span(lines).subspan(at + 1, std::min(depth, lines.size() - at - 1))) {

@@ -97,7 +97,7 @@ std::string currency_in(std::string_view near, std::string_view whole) {
   std::map<std::string, int> counts;
   for (const std::string_view sign : matches(near, kCurrency)) ++counts[code_of(sign)];
   if (counts.empty()) return whole.empty() ? "" : currency_in(whole);
-  const std::string code =
+  std::string code =
       std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;
   if (code != "$") return code;
   const std::vector<std::string_view> dollars = matches(whole.empty() ? near : whole, kDollar);

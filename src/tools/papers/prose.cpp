@@ -20,7 +20,7 @@ std::vector<WrittenDate> Prose::dates_at(const Label& label) const {
   static const RE2 kLeadsUp(R"([^\pL\d]*(?:[\pL'./]+ ?){0,4}[^\pL\d]*)");
   std::vector<WrittenDate> found = dates.in(label.after);
   if (!found.empty()) {
-    const std::string_view between(label.after.data(), found.front().text.data());
+    const std::string_view between(label.after.begin(), found.front().text.begin());
     const bool in_own_cell = cells_of(between).size() <= 1;
     if (in_own_cell && full_match(between, kLeadsUp) && !has(between, Term::other_date)) return found;
   }

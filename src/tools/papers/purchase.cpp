@@ -117,7 +117,7 @@ std::optional<WrittenDate> date_of(const Prose& prose) {
   std::vector<WrittenDate> loose;
   for (const Line& line : prose.lines) {
     for (const WrittenDate& date : prose.dates.in(line.plain)) {
-      const std::string_view before(line.plain.data(), date.text.data());
+      const std::string_view before(std::string_view(line.plain).begin(), date.text.begin());
       if (has(before, Term::other_date) || has(before, Term::expiry)) continue;
       if (partial_match(line.plain, kTime)) return date;
       loose.push_back(date);
@@ -142,7 +142,7 @@ std::string merchant_of(const Prose& prose) {
   std::string further_down;
   for (const Label& label : labels_in(prose.lines, Term::company, 0)) {
     if (label.before.empty() || label.before.size() > 45 || buyers.contains(label.before.data())) continue;
-    const std::string name = name_from(label.line->original_of({label.before.data(), label.text.end()}));
+    std::string name = name_from(label.line->original_of({label.before.begin(), label.text.end()}));
     if (label.line - prose.lines.data() < kTop) return name;
     if (further_down.empty()) further_down = name;
   }
@@ -153,7 +153,7 @@ std::string merchant_of(const Prose& prose) {
       for (const std::string_view word : matches(cell, pattern(term)))
         cell = cell.substr(0, word.data() - cell.data());
     }
-    const std::string name = name_from(line.original_of(cell));
+    std::string name = name_from(line.original_of(cell));
     if (full_match(name, kName) && !is(plain(name), Term::tax)) return name;
   }
   return further_down;

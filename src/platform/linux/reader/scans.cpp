@@ -102,7 +102,7 @@ std::string read_scan(const Programs& programs, std::string_view image) {
     if (best.convinces()) break;
   }
   // Leaves and gravel give letters too.
-  if (best.sure * 8 < best.signs) return "";
+  if (programs.purpose == tools::files::Purpose::index && best.sure * 8 < best.signs) return "";
   const std::string language(papers::language_of(papers::plain(best.text)).code);
   return language == "eng" ? best.text : recognise(programs, upright, language + "+eng", layout).text;
 }
