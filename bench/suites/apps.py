@@ -49,7 +49,8 @@ def windows(stage: Stage, agent: Client) -> Iterator[Row]:
         with stage.desktop.scope():
             pid = stage.desktop.launch([program]).pid
             app = App(agent, program).allowed_by(stage.user)
-            yield Row(f"`get_state`, {program} ({toolkit})", median_ms(app.get_state, 21), peers(stage, "read", pid), 10)
+            ours = median_ms(app.get_state, 21)
+            yield Row(f"`get_state`, {program} ({toolkit})", ours, peers(stage, "read", pid), 10)
             texts.append(app.get_state())
             if toggle:
                 yield click_row(stage, app, pid, toolkit, *toggle)

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 
 import pytest
+from apps.fixtures import browse, lab, pages  # noqa: F401
 from harness.clients import Client
 from harness.daemon import Daemon
 from harness.desktop import Desktop

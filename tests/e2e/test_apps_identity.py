@@ -97,6 +97,7 @@ def test_a_package_that_is_upgraded_while_it_runs(desktop, system, agent, user, 
     install("2")
     assert Path(f"/proc/{old.pid}/exe").readlink().name == "notes (deleted)"
     assert_no_card(agent, "notes")
+    desktop.end(old)
     desktop.launch([*system, "/opt/notes/notes"])
     assert_no_card(agent, "notes")
 
@@ -104,9 +105,10 @@ def test_a_package_that_is_upgraded_while_it_runs(desktop, system, agent, user, 
 def test_a_snap(desktop, system, agent, user):
     assertions = "/var/lib/snapd/assertions/asserts-v0"
     layout = f"""
-        mkdir -p {assertions}/snap-declaration/16/abc {assertions}/account/pub1 /var/lib/snapd/snap/notes/12
-        printf 'type: snap-declaration\\npublisher-id: pub1\\nsnap-name: notes\\n' > {assertions}/snap-declaration/16/abc/active
-        printf 'type: account\\nusername: example-org\\n' > {assertions}/account/pub1/active
+        mkdir -p {assertions} && cd {assertions}
+        mkdir -p snap-declaration/16/abc account/pub1 /var/lib/snapd/snap/notes/12
+        printf 'type: snap-declaration\\npublisher-id: pub1\\nsnap-name: notes\\n' > snap-declaration/16/abc/active
+        printf 'type: account\\nusername: example-org\\n' > account/pub1/active
         cp {PROGRAM} /var/lib/snapd/snap/notes/12/program"""
     subprocess.run([*system, "sh", "-ec", layout], check=True)
     desktop.launch([*system, "/var/lib/snapd/snap/notes/12/program"])
@@ -137,9 +139,9 @@ def test_a_flatpak(desktop, agent, user, tmp_path):
     libraries = re.findall(r"/\S+", subprocess.check_output(["ldd", program], text=True))
     script = f"""
         arch=$(flatpak --default-arch)
-        mkdir -p runtime/files runtime/usr/share/mime runtime/usr/bin app/files/bin app/export
+        mkdir -p runtime/files runtime/usr/bin app/files/bin app/export
         cp --parents {" ".join(libraries)} runtime/usr
-        cp /usr/share/mime/mime.cache runtime/usr/share/mime
+        (cd /usr && cp --parents share/mime/mime.cache share/glib-2.0/schemas/gschemas.compiled "$OLDPWD/runtime/usr")
         cp /sbin/ldconfig runtime/usr/bin
         cp {program} app/files/bin/demo
         printf '[Runtime]\\nname={runtime}\\n' > runtime/metadata

@@ -57,11 +57,14 @@ def save_as(path):
 
 
 def test_calc(office, tmp_path):
+    """Its sheet claims 2^31 - 1 children."""
     calc = office("calc")
     # "App" must not be completed to "Apple".
     calc.do(set_value("A1", "Apple"), set_value("A2", "App"), click("B1"), typing("2.5\n4\n"))
     assert 'cell "B3" = "6.5"' in calc.set_value(name="B3", value="=SUM(B1:B2)")
     assert 'cell "A2" = "App"' in calc.get_state()
+    assert 'text = "D7"' in calc.click(name="D7")
+    calc.do(set_value("A3", "gone"), set_value("A3", ""))
     assert '"A499:' in calc.scroll(dy=498)
     assert 'cell "C500" = "far"' in calc.set_value(name="C500", value="far")
     assert 'cell "B3" = "6.5" off screen' in calc.get_state(query="B3")
@@ -76,7 +79,7 @@ def test_writer(office, tmp_path):
     writer = office("writer")
     pdf = tmp_path / "letter.pdf"
     writer.do(typing('Grüße, "plain"\nand loud'), press("ctrl+shift+left"))
-    writer.do(click("Format"), click("Text"), click("Bold"))
+    writer.do(click("Format"), click("Text"), click("Bold"), press("end"))
     writer.do(click("File"), click("Export As"), click("Export as PDF..."), wait_for("PDF Options"), click("Export"))
     writer.do(*save_as(pdf))
 
@@ -85,7 +88,7 @@ def test_writer(office, tmp_path):
         return pdf.exists() and subprocess.run(command, capture_output=True, text=True).stdout
 
     page = wait_until(exported, "the PDF")
-    assert "Grüße, &#34;plain&#34;" in page and "and <b>loud</b>" in page
+    assert "Grüße, &#34;plain&#34;" in page and ">and <" in page and "<b>loud</b>" in page
 
 
 @pytest.mark.parametrize("browser", BROWSERS)
@@ -111,7 +114,9 @@ def test_a_form_of_twenty_fields_in_one_batch(browse, pages, tmp_path, browser):
         *(set_value(name, value) for name, value in (values | {"Express": True, "Agree": True}).items()),
         click("Attach"),
         wait_for("File Upload" if browser == "firefox-esr" else "Open File"),
-        typing(f"{upload}\n"),
+        typing(str(upload)),
+        # In Chromium's chooser, Return cancels.
+        press("alt+o"),
         wait_for("Attach"),
         click("Send"),
         wait_for("Thank you"),

@@ -18,8 +18,8 @@ def assert_keeps_the_password(app):
     assert 'password "Password" = (7 characters, not shown)' in app.get_state()
     assert "Nothing matches" in app.get_state(query="hunter")
     assert app.attempt("wait_for", text="hunter", timeout_sec=0).error == "timeout"
-    said = app.get_state(all=True) + app.type(name="Password", text="!") + app.set_value(name="Password", value="hunter3")
-    assert "hunter" not in said
+    assert "hunter" not in app.get_state(all=True) + app.type(name="Password", text="!")
+    assert "hunter" not in app.set_value(name="Password", value="hunter3")
 
 
 @pytest.mark.parametrize("toolkit", EVERY_TOOLKIT)
@@ -33,7 +33,9 @@ def test_a_password_field_never_gives_its_value(lab, toolkit):
 
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_nor_does_one_in_a_page_and_a_web_terminal_gets_no_input(browse, browser):
-    terminal = "<div><div><div><textarea class=xterm-helper-textarea></textarea></div><p>shell secret</div></div>"
+    terminal = """<div class="terminal xterm"><div class=xterm-accessibility>shell secret</div>
+        <div class=xterm-screen><div class=xterm-helpers><textarea class=xterm-helper-textarea></textarea>
+        </div></div></div>"""
     app = browse(browser, f"<label>Password <input type=password value=hunter2></label>{terminal}")
     assert_keeps_the_password(app)
     state = app.get_state(all=True)

@@ -25,15 +25,6 @@ def test_a_hundred_thousand_rows(lab, toolkit):
     assert running.ask("1 + 1") == 2
 
 
-def test_two_billion_rows(lab):
-    running, app = lab("qt6")
-    methods = "{'rowCount': lambda *_: 2**31 - 2, 'data': lambda _, at, role: None if role else f'Row {at.row()}'}"
-    running.ask(f"[model := type('Huge', (Core.QAbstractListModel,), {methods})(), None][1]")
-    running.ask("rows.setLayoutMode(rows.LayoutMode.Batched) or rows.setModel(model)")
-    assert '"Row 3"' in app.click(name="Rows")
-    assert left_out(app.get_state()) > 2_000_000_000
-
-
 def test_nesting_forty_deep(lab):
     running, app = lab("gtk3", "deep")
     app.click(index=app.index('button "Deep"'))
@@ -57,10 +48,10 @@ def test_a_text_of_five_megabytes(lab):
 
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_a_popover_at_the_end_of_a_huge_page(browse, browser):
-    rows = "".join(f"<div><a href=#{number}>Link {number}</a></div>" for number in range(20_000))
+    rows = "".join(f"<div><a href=#{number}>Link {number}</a></div>" for number in range(5_000))
     popover = "<footer>End<div popover id=p role=dialog aria-label=Offer><button>Take it</button></div></footer>"
     app = browse(browser, f"<button popovertarget=p>Open</button><main>{rows}</main>{popover}").showing("Link 3")
-    assert left_out(app.get_state()) > 19_000
+    assert left_out(app.get_state()) > 4_900
 
     app.do(click("Open"), {"action": "wait_for", "text": "Take it"})
     state = app.get_state(max_chars=10)

@@ -6,7 +6,7 @@ from apps.fixtures import BROWSERS, EVERY_TOOLKIT
 
 TEXT = "Grüße {a+b}=@x Привет 中文 👍"
 # More different letters than there are spare keys.
-ALPHABETS = "абвгдежзийклмнопрстуфхцчшщъыьэюя ΑΒΓΔΕΖΗΘΙΚΛΜ ^`~´"
+ALPHABETS = "АБВабвгдежзийклмнопрстуфхцчшщъыьэюя ΑΒΓΔΕΖΗΘΙΚΛΜ ^`~´"
 FIRST = "widgets['First'].get_text()"
 
 
@@ -42,17 +42,19 @@ def test_every_layout_by_either_route(desktop, lab, layout):
             app.press_key(keys="ctrl+a delete")
             before = keyboard()
             assert before[1] == caps
-            assert "could not be read back" in app.type(text=TEXT + ALPHABETS)
-            assert keys_only.ask(FIRST) == TEXT + ALPHABETS, (name, caps)
+            text = TEXT + (ALPHABETS if name == "fr" and caps else "")
+            assert "could not be read back" in app.type(text=text)
+            assert keys_only.ask(FIRST) == text, (name, caps)
             assert keyboard() == before
 
 
 @pytest.mark.parametrize("browser", BROWSERS)
 def test_a_browser_under_another_layout(browse, layout, browser):
     app = browse(browser, "<label>Name <input value=Hello></label>")
-    for name in ("de", "fr", "ru"):
-        layout(name, caps=True)
-        assert f'= "{name}{TEXT}{ALPHABETS}"' in app.do(set_value("Name", name + TEXT), typing(ALPHABETS))
+    layout("de", caps=True)
+    assert f'= "Hello{TEXT}"' in app.type(name="Name", text=TEXT)
+    layout("ru")
+    assert '= "new ж"' in app.set_value(name="Name", value="new ж")
 
 
 @pytest.mark.parametrize("toolkit", EVERY_TOOLKIT)

@@ -45,7 +45,7 @@ void check_action(const Desktop& desktop, Memory& memory, const api::Action& act
 }
 
 std::string describe(Memory& memory, const api::Target& target) {
-  if (target.is_point()) return fmt::format("the point {}, {}", *target.x, *target.y);
+  if (target.is_point()) return fmt::format("the point ({}, {})", *target.x, *target.y);
   if (target.name) return fmt::format("{} “{}”", target.role.value_or("the element"), *target.name);
   if (!target.index) return "the app";
   const std::scoped_lock lock(memory.mutex);

@@ -88,8 +88,7 @@ int way_to(const Found& found) {
   const Element* holder = found.element().parent;
   while (holder != nullptr && !holder->showing) holder = holder->parent;
   const Element* first = holder == nullptr ? nullptr : holder->find([&](const Element& element) {
-    return &element == &found.element() ||
-           (&element != holder && element.showing && element.role.name == found.element().role.name);
+    return &element == &found.element() || (&element != holder && element.showing);
   });
   return first == &found.element() ? -1 : 1;
 }

@@ -94,7 +94,12 @@ void type_stretch(Visit& visit, const Found& target, const std::string& text) {
 
 void press_keys(Visit& visit, const std::vector<Chord>& chords) {
   if (const Found pending = pending_focus(visit)) give_focus(visit, pending);
-  for (const Chord& chord : chords) send_keys(visit, {chord});
+  for (const Chord& chord : chords) {
+    send_keys(visit, {chord});
+    // A shortcut may open a terminal, and any key may lead into one. The tree must say so before the next.
+    const bool is_shortcut = chord.modifiers.ctrl || chord.modifiers.alt;
+    if (&chord != &chords.back() && (is_shortcut || !visit.look()->terminals().empty())) visit.settle();
+  }
 }
 
 }  // namespace

@@ -175,13 +175,22 @@ void choose_in_combo(Visit& visit, const Found& combo, const std::string& value)
   read_back(visit, combo, [&](const Line& line) { return line.value == choice.line->name; });
 }
 
-// Firefox does not tell a part's greatest value, but goes to it on End.
+// Firefox does not tell a part's greatest value, but goes to it on End, except in the year.
 double maximum_of(Visit& visit, const Found& part) {
+  constexpr double kLastYear = 9999;
   if (const double most = part.tree().maximum(part.element()); most > 0) return most;
+  if (utf8::length(part.line->value) >= 4) return kLastYear;
+  std::optional<double> shown;
+  const auto press = [&](std::string_view key, bool fills) {
+    send_keys(visit, parse_chords(key));
+    visit.eventually(kMostWaitForReadBack, [&] {
+      return (shown = number_in(still(visit, part).line->value)).has_value() == fills;
+    });
+  };
   give_focus(visit, part);
-  send_keys(visit, parse_chords("end"));
-  visit.settle();
-  return number_in(still(visit, part).line->value).value_or(0);
+  press("backspace", false);
+  press("end", true);
+  return shown.value_or(kLastYear);
 }
 
 // A browser's date field is a spin button a part, in the order of the user's locale.
@@ -191,17 +200,17 @@ void set_date(Visit& visit, const Found& field, const std::string& value) {
   const bool is_date = std::regex_match(value, date, std::regex(R"((\d{4})-(\d\d)-(\d\d))")) &&
                        (year(std::stoi(date[1])) / std::stoi(date[2]) / std::stoi(date[3])).ok();
   if (!is_date) fail(Code::invalid_params, "The {} takes a date such as 2027-03-14.", mention(field));
+  std::vector<Found> numbers;
+  field.element().each([&](const Element& element) {
+    if (element.is(Family::number)) numbers.push_back({field.scene, field.scene->line_of(element.ref)});
+  });
   // By their place in `date`.
   std::map<std::size_t, Found> parts;
-  std::size_t count = 0;
-  field.element().each([&](const Element& element) {
-    if (!element.is(Family::number)) return;
-    const Found part{field.scene, field.scene->line_of(element.ref)};
+  for (const Found& part : numbers.size() == 3 ? numbers : std::vector<Found>()) {
     const double most = maximum_of(visit, part);
     parts[most <= 12 ? 2 : most <= 31 ? 3 : 1] = part;
-    ++count;
-  });
-  if (count != 3 || parts.size() != 3)
+  }
+  if (parts.size() != 3)
     fail(Code::unsupported, "The {} is not a plain date. Type into its parts.", mention(field));
   for (const auto& [place, part] : parts) {
     const std::string digits = date[place];
@@ -218,6 +227,8 @@ void set_cell(Visit& visit, const Found& cell, const std::string& given) {
   give_focus(visit, cell);
   const std::string old = cell.element().in_sheet() ? cell.tree().text(cell.element()).text : "";
   std::vector<Chord> chords = chords_for(value);
+  // In a spreadsheet the first character opens the cell. Delete alone would empty all that is selected.
+  if (cell.element().in_sheet() && value.empty()) chords = parse_chords("x backspace");
   if (!cell.element().in_sheet()) {
     send_keys(visit, parse_chords("f2"));
     const bool opened = visit.eventually(kMostWaitForReadBack, [&] {
@@ -228,8 +239,7 @@ void set_cell(Visit& visit, const Found& cell, const std::string& given) {
     chords.insert(chords.begin(), parse_chords("ctrl+a").front());
   }
   // Delete takes away a completion that the app proposed, or else the old content.
-  std::ranges::copy(parse_chords(value.empty() && cell.element().in_sheet() ? "delete" : "delete return"),
-                    std::back_inserter(chords));
+  std::ranges::copy(parse_chords("delete return"), std::back_inserter(chords));
   send_keys(visit, chords);
   read_back(visit, cell, [&](const Line& line) {
     // A spreadsheet shows a formula's result, and a number in the cell's format.

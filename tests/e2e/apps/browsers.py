@@ -62,7 +62,8 @@ def site(pages):
             body = self.rfile.read(int(self.headers["Content-Length"]))
             form = email.message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode() + body)
             name = {"param": "name", "header": "content-disposition"}
-            server.posts.put({part.get_param(**name): part.get_payload(decode=True).decode() for part in form.get_payload()})
+            parts = form.get_payload()
+            server.posts.put({part.get_param(**name): part.get_payload(decode=True).decode() for part in parts})
             self.reply("<title>Done</title><h1>Thank you</h1>")
 
         def reply(self, page):

@@ -89,9 +89,10 @@ def rows():
         store.insert_with_valuesv(-1, [0, 1], [f"Row {number}", "open"])
     view = Gtk.TreeView(model=store, fixed_height_mode=True)
     for index, title in enumerate(("Name", "State")):
-        view.append_column(Gtk.TreeViewColumn(title, Gtk.CellRendererText(), text=index))
-        view.get_column(index).props.sizing = Gtk.TreeViewColumnSizing.FIXED
-        view.get_column(index).props.fixed_width = 200
+        heading = Gtk.TreeViewColumn(title, Gtk.CellRendererText(), text=index)
+        heading.set_sizing(Gtk.TreeViewColumnSizing.FIXED)
+        heading.set_fixed_width(200)
+        view.append_column(heading)
     view.connect("row-activated", lambda _, path, __: record("opened", store[path][0]))
     scrolled("Rows", view)
 

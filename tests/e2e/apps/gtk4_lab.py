@@ -39,7 +39,7 @@ def save_as(window):
         dialog.destroy()
 
     dialog = Gtk.FileChooserDialog(title="Save As", transient_for=window, modal=True, action=Gtk.FileChooserAction.SAVE)
-    dialog.add_button("Save", Gtk.ResponseType.ACCEPT)
+    dialog.add_buttons("Cancel", Gtk.ResponseType.CANCEL, "Save", Gtk.ResponseType.ACCEPT)
     dialog.set_default_response(Gtk.ResponseType.ACCEPT)
     dialog.connect("response", on_response)
     dialog.present()

@@ -113,7 +113,8 @@ bool holds_focus(const Node& node) {
 }
 
 apps::Role role_for(const Node& node, Toolkit toolkit) {
-  apps::Role role = role_of(node.role);
+  if (node.is_terminal.value_or(false)) return role_of(RoleId::terminal);
+  const apps::Role role = role_of(node.role);
   if (is_editable(node) && (role.family == Family::label || role.family == Family::wrapper))
     return {node.role == RoleId::paragraph ? "paragraph" : "text", Family::field};
   // A cell of GTK 3 holds a cell for each thing that is drawn in it.

@@ -42,6 +42,7 @@ apps::Role role_of(RoleId id) {
       {43, {"button", button}},
       {44, {"radio button", toggle}},
       {45, {"radio menu item", menu_item}},
+      {46, {"pane", wrapper}},
       {47, {"row header", cell}},
       {48, {"scroll bar", ornament}},
       {50, {"separator", ornament}},

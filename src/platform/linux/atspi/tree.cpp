@@ -42,6 +42,30 @@ std::vector<Object> strays(Link& link) {
   return objects;
 }
 
+apps::Rect extents_of(Link& link, const apps::Element& element) {
+  return link.call(object_of(link, element), kGetExtents, link.coordinates()).rect();
+}
+
+// Some parts of a window have coordinates of their own: Chromium's pages are in the screen's pixels, not in
+// logical ones, and LibreOffice's pane leaves the menu bar out of account. Each fills what holds it.
+apps::Rect in_window_units(Link& link, const apps::Element& element, const apps::Rect& place) {
+  const apps::Element* guest = nullptr;
+  for (const apps::Element* above = &element; above->parent != nullptr; above = above->parent) {
+    if (link.toolkit() == Toolkit::chromium ? above->is(apps::Family::document)
+                                            : above->role.name == role_of(RoleId::root_pane).name)
+      guest = above;
+  }
+  if (guest == nullptr || place.empty()) return place;
+  const apps::Rect inner = extents_of(link, *guest);
+  const apps::Rect outer = extents_of(link, *guest->parent);
+  if (outer.empty() || inner.width < outer.width || inner.height < outer.height) return place;
+  const auto scaled = [&](int pixels) {
+    return static_cast<int>(std::int64_t{pixels} * outer.width / inner.width);
+  };
+  return {outer.x + scaled(place.x - inner.x), outer.y + scaled(place.y - inner.y),
+          std::max(1, scaled(place.width)), std::max(1, scaled(place.height))};
+}
+
 // Chromium builds no tree until it is asked what only a screen reader would ask.
 void wake(Link& link) {
   std::vector<Object> objects = top_levels(link);
@@ -163,7 +187,7 @@ apps::Rect Tree::bounds(const apps::Element& element) {
   // GTK 4 leaves a row that has scrolled away at the place that it last had.
   if (link->toolkit() == Toolkit::gtk4 && !element.showing && element.within(apps::Family::item) != nullptr)
     return {};
-  return link->call(object_of(*link, element), kGetExtents, link->coordinates()).rect();
+  return in_window_units(*link, element, extents_of(*link, element));
 }
 
 apps::FieldText Tree::text(const apps::Element& field) {

@@ -93,16 +93,17 @@ void read_label(Link& link, Node& node) {
   });
 }
 
-// xterm.js, the terminal in editors and web pages, takes its keys through a hidden text area, and holds it
-// three deep.
+// xterm.js, the terminal in editors and web pages, takes its keys through a hidden text area. That and the
+// elements around it have classes that start with its name.
 void look_for_terminal(Link& link, Node& node) {
+  if (node.object.null() || !node.in_page || node.is_terminal.has_value()) return;
+  node.is_terminal = false;
   link.send(node.object, kGetAttributes, [&](Message& reply) {
-    if (attribute_in(reply, "class").find("xterm-helper-textarea") == std::string::npos) return;
-    node.role = RoleId::terminal;
-    Node* pane = node.parent;
-    for (int level = 1; level < 3 && pane->parent != nullptr && pane->parent->in_page; ++level)
-      pane = pane->parent;
-    if (pane->in_page) pane->role = RoleId::terminal;
+    node.is_terminal = attribute_in(reply, "class").find("xterm") != std::string::npos;
+    if (!*node.is_terminal) return;
+    // Chromium leaves out the elements that hold the parts together.
+    for (Node* sibling : node.parent->children) look_for_terminal(link, *sibling);
+    look_for_terminal(link, *node.parent);
   });
 }
 

@@ -106,7 +106,10 @@ bool Walk::is_worth_reading(Node& node) {
                           !node.parent->has(State::expanded) && !node.has(State::editable);
   // A popover is in view wherever on the page its parent is.
   node.showing |= node.in_page && !node.in_menu;
-  node.showing &= (toolkit == Toolkit::gtk4 || node.has(State::showing)) && !is_shut_in;
+  // GTK 3 takes a viewport that has scrolled far to have scrolled itself out of view.
+  const bool is_viewport =
+      toolkit == Toolkit::gtk3 && node.role == RoleId::viewport && node.has(State::visible);
+  node.showing &= (toolkit == Toolkit::gtk4 || is_viewport || node.has(State::showing)) && !is_shut_in;
   if (node.showing) return true;
 
   const bool is_cell = node.parent->has(State::manages_descendants) || !node.parent->ref.empty();

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <set>
+#include <thread>
 
 #include "base/failure.h"
 #include "platform/linux/x11/keyboard.h"
@@ -153,6 +154,8 @@ void Input::button(apps::Button button, bool down) {
   xcb_test_fake_input(*x, down ? XCB_BUTTON_PRESS : XCB_BUTTON_RELEASE, number, XCB_CURRENT_TIME, XCB_NONE, 0,
                       0, 0);
   xcb_flush(*x);
+  // Chromium takes two presses in the same millisecond for one.
+  if (!down && button <= apps::Button::right) std::this_thread::sleep_for(2ms);
 }
 
 std::unique_ptr<apps::Keyboard> Input::keyboard() {

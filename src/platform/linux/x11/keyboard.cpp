@@ -63,7 +63,7 @@ Keyboard::Keyboard(std::shared_ptr<const Connection> x, int device) : x_(std::mo
 }
 
 Keyboard::~Keyboard() {
-  for (std::size_t at = 0; at < used_; ++at) assign(spare_[at], XKB_KEY_NoSymbol);
+  for (std::size_t at = 0; at < used_; ++at) assign(spare_[at], {});
   x_->round_trip();
 }
 
@@ -74,23 +74,28 @@ std::optional<Keyboard::Key> Keyboard::key_for(const apps::Chord& chord) const {
   return std::nullopt;
 }
 
+// Every program on the display reloads the keymap at each change, so a spare key takes two characters.
 std::size_t Keyboard::prepare(std::span<const apps::Chord> chords) {
   borrowed_.clear();
+  std::vector<xcb_keysym_t> symbols;
   std::size_t ready = 0;
-  for (const apps::Chord& chord : chords) {
-    if (symbol_of(chord) == XKB_KEY_NoSymbol) break;
-    if (!key_for(chord)) {
-      if (borrowed_.size() == spare_.size()) break;
-      const xcb_keycode_t code = spare_[borrowed_.size()];
-      assign(code, symbol_of(chord));
-      borrowed_[symbol_of(chord)] = {code};
-      used_ = std::max(used_, borrowed_.size());
-    }
-    ++ready;
+  for (; ready < chords.size() && symbol_of(chords[ready]) != XKB_KEY_NoSymbol; ++ready) {
+    const apps::Chord& chord = chords[ready];
+    if (key_for(chord)) continue;
+    // Shift would make a shortcut another one.
+    if (chord.modifiers != apps::Modifiers{} && symbols.size() % 2 == 1) symbols.push_back(symbols.back());
+    if (symbols.size() == 2 * spare_.size()) break;
+    borrowed_[symbol_of(chord)] = {spare_[symbols.size() / 2], symbols.size() % 2 == 1};
+    symbols.push_back(symbol_of(chord));
   }
   if (ready == 0)
     fail(Code::unsupported, "No key can be made to type U+{:04X}.",
          static_cast<std::uint32_t>(chords.front().character));
+  // With one level empty, the server would take a capital for a letter key and give the small letter.
+  if (symbols.size() % 2 == 1) symbols.push_back(symbols.back());
+  for (std::size_t key = 0; key < symbols.size() / 2; ++key)
+    assign(spare_[key], {symbols[2 * key], symbols[2 * key + 1]});
+  used_ = std::max(used_, symbols.size() / 2);
   return ready;
 }
 
@@ -123,9 +128,7 @@ void Keyboard::press(xcb_keycode_t code, bool down) const {
   xcb_test_fake_input(*x_, down ? XCB_KEY_PRESS : XCB_KEY_RELEASE, code, XCB_CURRENT_TIME, XCB_NONE, 0, 0, 0);
 }
 
-// On both levels, or the server would take a capital for a letter key and give the small letter.
-void Keyboard::assign(xcb_keycode_t code, xcb_keysym_t symbol) const {
-  const std::array symbols{symbol, symbol};
+void Keyboard::assign(xcb_keycode_t code, std::array<xcb_keysym_t, 2> symbols) const {
   xcb_change_keyboard_mapping(*x_, 1, code, symbols.size(), symbols.data());
 }
 

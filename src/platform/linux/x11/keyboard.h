@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <vector>
@@ -31,7 +32,7 @@ class Keyboard : public apps::Keyboard {
 
  private:
   void press(xcb_keycode_t code, bool down) const;
-  void assign(xcb_keycode_t code, xcb_keysym_t symbol) const;
+  void assign(xcb_keycode_t code, std::array<xcb_keysym_t, 2> symbols) const;
 
   std::shared_ptr<const Connection> x_;
   std::map<xcb_keysym_t, Key> layout_;
