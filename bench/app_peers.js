@@ -44,7 +44,8 @@ async function xa11y(pid) {
     read: () => app.dump(),
     async click(name) {
       if (!found.has(name)) found.set(name, await app.locator(`[name="${name}"]`).first().element());
-      await found.get(name).press();
+      const element = found.get(name);
+      await (element.actions.includes("press") ? element.press() : element.toggle());
       return app.dump();
     },
     async fill(value) {

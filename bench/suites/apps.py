@@ -43,7 +43,7 @@ def windows(stage: Stage, agent: Client) -> Iterator[Row]:
     texts = []
     for toolkit, program, toggle in [
         ("GTK 3", "gtk3-widget-factory", ("toggle button", "togglebutton")),
-        ("GTK 4", "gtk4-widget-factory", ("toggle button", "togglebutton")),
+        ("GTK 4", "gtk4-widget-factory", ("button", "togglebutton")),
         ("Qt", "featherpad", None),
     ]:
         with stage.desktop.scope():

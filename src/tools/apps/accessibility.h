@@ -22,9 +22,16 @@ struct Frame {
   bool popup = false;
   bool modal = false;
   bool active = false;
+  // It may show web pages, whose terminals run elsewhere.
+  bool has_pages = false;
 };
 
-enum class Reach { on_screen, everything };
+enum class Reach {
+  // As on_screen where there may be a terminal to keep out of a picture. Elsewhere nothing is read.
+  terminals,
+  on_screen,
+  everything,
+};
 
 struct Reading {
   // One for each root that still exists, less what an earlier root already holds.

@@ -307,7 +307,7 @@ TEST_F(Pointing, TheCardShowsEachActionAndTheLogNoText) {
   std::vector<std::string> shown;
   std::ranges::transform(card.notice.details, std::back_inserter(shown), &gate::Notice::Detail::text);
   EXPECT_THAT(shown,
-              testing::ElementsAre("Click button “Save”", "Click the point 1, 2 2 times",
+              testing::ElementsAre("Click button “Save”", "Click the point (1, 2) 2 times",
                                    "Right-click the element “A” with ctrl+shift", "Middle-click tab “A”",
                                    "Set an unnamed text to “true”", "Press ctrl+s", "Scroll in the app",
                                    "Drag button “Save” to an unnamed text", "Wait for “Busy” to go",

@@ -326,6 +326,15 @@ TEST_F(Looking, ADialogThatHasJustOpenedIsInFront) {
   EXPECT_THAT(read(), HasSubstr("Window: \"Sure?\""));
 }
 
+TEST_F(Looking, AScreenshotAloneLooksForTerminalsWhereTheAppRunsOne) {
+  window.add(kTerminal, "", {100, 500, 800, 200});
+  call("get_state", R"({"app": "Notes", "capture": "image"})");
+  EXPECT_THAT(desk.last_shot.blanked, testing::IsEmpty());
+  desk.terminal_hosts = {pid};
+  call("get_state", R"({"app": "Notes", "capture": "image"})");
+  EXPECT_THAT(desk.last_shot.blanked, ElementsAre(Rect{100, 500, 800, 200}));
+}
+
 TEST_F(Looking, AScreenshotHoldsTheWindowAndItsPopupsWithTerminalsBlank) {
   window.add(kTerminal, "", {100, 500, 800, 200});
   desk.open(pid, "Another of its own");

@@ -169,6 +169,10 @@ Scene read_scene(const Desktop& desktop, const App& app, Memory& memory, std::ve
   if (own == nullptr) return scene;
   scene.tree = own->tree;
   scene.frame = own->frame;
+  if (reach == Reach::terminals) {
+    if (!scene.frame.has_pages && !desktop.programs.hosts_terminal(scene.window.pid)) return scene;
+    reach = Reach::on_screen;
+  }
 
   // A frame that is no managed window's is a popup. Trees also list popups that are not on the screen.
   std::vector<const TreeFrame*> managed;

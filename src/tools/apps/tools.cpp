@@ -57,8 +57,8 @@ api::Result get_state(Visit& visit, const api::GetState& request) {
                                  : front_window(windows).id);
 
   const bool wants_text = request.capture != "image";
-  const std::shared_ptr<Scene> scene =
-      visit.look(wants_text && (request.all || request.query || root) ? Reach::everything : Reach::on_screen);
+  const Reach for_text = request.all || request.query || root ? Reach::everything : Reach::on_screen;
+  const std::shared_ptr<Scene> scene = visit.look(wants_text ? for_text : Reach::terminals);
   if (request.query) scene->ask_for_cell(*request.query);
   if (root && wants_text) {
     const Line* line = scene->line_of(root->ref);

@@ -249,12 +249,14 @@ TEST_F(Typing, APartThatHidesItsGreatestValueShowsItOnEnd) {
   Widget& date = window.add(kDate, "Due");
   date.add(kSlider, "Month").with(&Element::editable).maximum = 12;
   Widget& day = date.add(kSlider, "Day").with(&Element::editable);
-  date.add(kSlider, "Year").with(&Element::editable).maximum = 9'999;
+  Widget& year = date.add(kSlider, "Year").with(&Element::editable).holding("yyyy");
+  year.maximum = 0;
   day.maximum = 0;
+  desk.when("keys 2027", [&] { year.holding("2027"); });
   desk.when("keys <end>", [&] { day.holding("31").selection_start = 0; });
   set("Due", "2027-03-14");
   EXPECT_EQ(day.value, "14");
-  EXPECT_THAT(desk.events(), StartsWith("focus Day; keys <end>; "));
+  EXPECT_THAT(desk.events(), StartsWith("focus Day; keys <backspace>; keys <end>; "));
 }
 
 TEST_F(Typing, ASpreadsheetsCellIsSetByItsAddress) {
@@ -270,7 +272,8 @@ TEST_F(Typing, ASpreadsheetsCellIsSetByItsAddress) {
   desk.when("keys", [&] { cell.holding("").formula = ""; });
   EXPECT_THAT(set("B7", ""), EndsWith(R"(cell "B7" focused)"));
   EXPECT_EQ(desk.events(),
-            "focus B7; keys 5<delete><return>; keys =sum(a1:a2)<delete><return>; keys <delete>");
+            "focus B7; keys 5<delete><return>; keys =sum(a1:a2)<delete><return>; "
+            "keys x<backspace><delete><return>");
 }
 
 TEST_F(Typing, ATablesCellIsEditedAndItsRowKeepsItsIndexes) {

@@ -117,6 +117,7 @@ def deep():
 
 def terminal():
     pane = add("Shell", Vte.Terminal(), grow=True)
+    pane.set_pty(pane.pty_new_sync(Vte.PtyFlags.DEFAULT))
     pane.feed(b"terminal secret")
     pane.connect("commit", lambda _, text, __: record("terminal", text))
     pane.connect("button-press-event", lambda *_: record("terminal", "click"))

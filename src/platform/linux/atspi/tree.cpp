@@ -129,7 +129,8 @@ std::vector<apps::Frame> Tree::frames() {
       if (!states.has(State::visible) && !states.has(State::showing)) return;
       frame = {.ref = object.owner + object.path,
                .modal = states.has(State::modal),
-               .active = states.has(State::active)};
+               .active = states.has(State::active),
+               .has_pages = link->is_browser()};
       link->get(object, kName, [&](Message& name) { frame.title = name.text(); });
       link->send(
           object, kGetExtents, [&](Message& extents) { frame.bounds = extents.rect(); }, link->coordinates());
