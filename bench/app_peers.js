@@ -44,8 +44,8 @@ async function xa11y(pid) {
     read: () => app.dump(),
     async click(name) {
       if (!found.has(name)) found.set(name, await app.locator(`[name="${name}"]`).first().element());
-      const element = found.get(name);
-      await (element.actions.includes("press") ? element.press() : element.toggle());
+      // It does not count the click of a GTK 3 toggle button as a press.
+      await found.get(name).press().catch(() => found.get(name).performAction("click"));
       return app.dump();
     },
     async fill(value) {
@@ -66,5 +66,5 @@ for (let run = 0; run <= Number(runs); ++run) {
   times.push(performance.now() - start);
 }
 const counted = times.slice(1).sort((a, b) => a - b);
-console.log(JSON.stringify({ ms: counted[counted.length >> 1], text: typeof output === "string" ? output : "" }));
-process.exit();
+const result = { ms: counted[counted.length >> 1], text: typeof output === "string" ? output : "" };
+process.stdout.write(`${JSON.stringify(result)}\n`, () => process.exit());

@@ -71,7 +71,14 @@ def form(stage: Stage, agent: Client) -> Iterator[Row]:
             value = f"Run {next(runs)}"
             assert app.do(*(set_value(f"Field {number}", value) for number in range(1, 21))).count(value) == 20
 
-        yield Row("20 fields in one batch", median_ms(fill), peers(stage, "fill", lab.process.pid, shows=" 3"), 5)
+        def fill_one_by_one() -> None:
+            value = f"Run {next(runs)}"
+            for number in range(1, 21):
+                app.set_value(name=f"Field {number}", value=value)
+
+        ours = median_ms(fill)
+        yield Row("20 fields in one batch", ours, peers(stage, "fill", lab.process.pid, shows=" 3"), 5)
+        yield Row("The same, beside 20 calls of our own", ours, {"one by one": median_ms(fill_one_by_one, 3)}, 5)
 
 
 def pages(stage: Stage, agent: Client) -> Iterator[Row]:

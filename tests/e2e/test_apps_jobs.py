@@ -4,6 +4,7 @@ import subprocess
 import zipfile
 
 import pytest
+from apps.browsers import launch_browser
 from apps.driving import App, click, index_of, press, set_value, typing, wait_for
 from apps.fixtures import BROWSERS
 from apps.office import launch_office
@@ -152,3 +153,12 @@ def test_every_kind_of_control(lab, tmp_path, toolkit):
     if toolkit != "gtk4":
         app.do(click("Table", "tab"), set_value("r1c1", "edited"))
         assert running.ask("table.item(1, 1).text()") == "edited"
+
+
+def test_a_page_as_an_app_of_its_own(desktop, agent, user, pages, tmp_path):
+    """Chromium with no tabs or address bar, which is what an Electron app is."""
+    pages.content["/"] = "<title>Test</title><div contenteditable role=textbox aria-label=Message></div>"
+    pages.content["/"] += "<button onclick='this.textContent = `Sent ${this.previousSibling.innerText}`'>Send</button>"
+    launch_browser(desktop, "chromium", f"--app={pages.url}", "Test", tmp_path / "profile")
+    app = App(agent, "chromium").allowed_by(user, showing="Message")
+    assert f'button "Sent {TEXT}"' in app.do(typing(TEXT, "Message"), click("Send"), wait_for("Sent"))

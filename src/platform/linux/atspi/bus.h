@@ -62,7 +62,7 @@ class Message {
   template <class T>
   T basic(char type) {
     T value{};
-    if (ok()) sd_bus_message_read_basic(get(), type, &value);
+    if (ok()) sd_bus_message_read_basic(get(), type, static_cast<void*>(&value));
     return value;
   }
 

@@ -82,7 +82,7 @@ void set_states(Element& element, const Node& node, Toolkit toolkit) {
   // In GTK 4 only the widget that was disabled says so.
   for (const Node* above = node.parent; above != nullptr && toolkit == Toolkit::gtk4; above = above->parent)
     element.disabled |= !above->has(State::sensitive);
-  element.focused = node.has(State::focused) && !(toolkit == Toolkit::qt && element.is(Family::tab));
+  element.focused = node.has(State::focused) && (toolkit != Toolkit::qt || !element.is(Family::tab));
   element.checkable = node.has(State::checkable) || element.role.name == "check menu item" ||
                       element.role.name == "radio menu item";
   element.checked =

@@ -31,7 +31,7 @@ bool can_click(const Link& link, const Element& element) {
 bool is_click(Toolkit toolkit, std::string_view action) {
   static const std::set<std::string_view> kClicks{"click",  "press",  "jump", "check",    "uncheck",
                                                   "select", "switch", "open", "showmenu", "toggle"};
-  return kClicks.contains(fold(action)) && !(toolkit == Toolkit::qt && action == "Toggle");
+  return kClicks.contains(fold(action)) && (toolkit != Toolkit::qt || action != "Toggle");
 }
 
 // GTK 4 and Qt show a button pressed for a while before they click it.

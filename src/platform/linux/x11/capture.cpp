@@ -1,6 +1,5 @@
 #include "platform/linux/x11/capture.h"
 
-#include <sys/mman.h>
 #include <xcb/composite.h>
 #include <xcb/damage.h>
 #include <xcb/shape.h>
@@ -9,7 +8,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/descriptor.h"
 #include "platform/linux/x11/canvas.h"
 #include "platform/linux/x11/windows.h"
 
@@ -18,27 +16,17 @@ namespace {
 
 using apps::Rect;
 
-// Memory that the server writes a window's pixels into.
+// One window's pixels.
 class SharedImage {
  public:
-  SharedImage(const Connection& x, const Rect& area)
-      : x_(x), area_(area), size_(std::size_t{4} * area.width * area.height), segment_(xcb_generate_id(x)) {
-    const Descriptor file(::memfd_create("screenshot", MFD_CLOEXEC));
-    if (::ftruncate(file.get(), static_cast<off_t>(size_)) == 0)
-      pixels_ = ::mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file.get(), 0);
-    if (pixels_ == MAP_FAILED)
-      fail(Code::failed, "There is no memory for a screenshot of {} x {} pixels.", area.width, area.height);
-    xcb_shm_attach_fd(x, segment_, ::dup(file.get()), 0);
-  }
-  SharedImage(const SharedImage&) = delete;
-  SharedImage& operator=(const SharedImage&) = delete;
-  ~SharedImage() { ::munmap(pixels_, size_); }
+  SharedImage(const Connection& x, const SharedMemory& memory, const Rect& area)
+      : x_(x), memory_(memory), area_(area) {}
 
   void fetch(xcb_drawable_t source, apps::Point from = {}) {
     const auto reply = x_.get(
         xcb_shm_get_image_reply,
         xcb_shm_get_image(x_, source, static_cast<std::int16_t>(from.x), static_cast<std::int16_t>(from.y),
-                          area_.width, area_.height, ~0U, XCB_IMAGE_FORMAT_Z_PIXMAP, segment_, 0));
+                          area_.width, area_.height, ~0U, XCB_IMAGE_FORMAT_Z_PIXMAP, memory_.segment(), 0));
     depth_ = reply ? reply->depth : 0;
   }
 
@@ -49,8 +37,8 @@ class SharedImage {
     if (!shape || !fetched()) return;
     for (const xcb_rectangle_t& part :
          std::span(xcb_shape_get_rectangles_rectangles(shape.get()), shape->rectangles_len)) {
-      canvas.draw(static_cast<const std::uint32_t*>(pixels_), area_,
-                  {area_.x + part.x, area_.y + part.y, part.width, part.height}, depth_ == 32);
+      canvas.draw(memory_.pixels(), area_, {area_.x + part.x, area_.y + part.y, part.width, part.height},
+                  depth_ == 32);
     }
   }
 
@@ -58,10 +46,8 @@ class SharedImage {
 
  private:
   const Connection& x_;
+  const SharedMemory& memory_;
   Rect area_;
-  std::size_t size_;
-  xcb_shm_seg_t segment_;
-  void* pixels_ = MAP_FAILED;
   int depth_ = 0;
 };
 
@@ -136,25 +122,42 @@ bool fetch_own_pixels(const Connection& x, xcb_window_t frame, xcb_window_t wind
   const auto geometry = x.get(xcb_get_geometry_reply, xcb_get_geometry(x, frame));
   if (offset && geometry)
     image.fetch(pixels, {offset->dst_x + geometry->border_width, offset->dst_y + geometry->border_width});
+  xcb_free_pixmap(x, pixels);
   return true;
 }
 
 }  // namespace
 
+std::unique_ptr<Capture::Equipment> Capture::equip(std::size_t bytes) {
+  std::unique_lock lock(mutex_);
+  std::unique_ptr<Equipment> equipment = std::move(spare_);
+  lock.unlock();
+  if (equipment) equipment->x.wait_for(0s, [](const auto&) { return false; });
+  if (!equipment || xcb_connection_has_error(equipment->x) != 0) {
+    equipment = std::make_unique<Equipment>();
+    xcb_discard_reply(equipment->x, xcb_composite_query_version(equipment->x, 0, 4).sequence);
+    xcb_discard_reply(equipment->x, xcb_damage_query_version(equipment->x, 1, 1).sequence);
+  }
+  if (!equipment->memory || equipment->memory->size() < bytes) equipment->memory.emplace(equipment->x, bytes);
+  return equipment;
+}
+
 api::Image Capture::take(const apps::Shot& shot) {
-  constexpr std::int64_t kMostPixels = 100'000'000;
-  if (std::int64_t{shot.area.width} * shot.area.height > kMostPixels)
-    fail(Code::unsupported, "The window has more than 100 million pixels.");
-  const Connection x;
-  xcb_discard_reply(x, xcb_composite_query_version(x, 0, 4).sequence);
-  xcb_discard_reply(x, xcb_damage_query_version(x, 1, 1).sequence);
+  constexpr std::size_t kMostBytes = 400'000'000;
+  constexpr std::size_t kMostBytesKept = 10'000'000;
+  const std::size_t bytes = std::size_t{4} * shot.area.width * shot.area.height;
+  if (bytes > kMostBytes) fail(Code::unsupported, "The window has more than 100 million pixels.");
+  std::unique_ptr<Equipment> equipment = equip(bytes);
+  const Connection& x = equipment->x;
+  bool has_redirected = false;
   std::vector<xcb_window_t> ids;
+  ids.reserve(shot.windows.size());
   for (const apps::Window& window : shot.windows) ids.push_back(window.id);
   const std::vector<xcb_window_t> frames = top_levels(x, ids);
 
   Canvas canvas(shot.area);
   for (std::size_t at = 0; at < ids.size(); ++at) {
-    SharedImage image(x, shot.windows[at].area);
+    SharedImage image(x, *equipment->memory, shot.windows[at].area);
     bool is_drawing = false;
     x.alone([&] {
       const auto origin =
@@ -170,6 +173,7 @@ api::Image Capture::take(const apps::Shot& shot) {
       watch_drawing(x, ids[at]);
     });
     if (is_drawing) {
+      has_redirected = true;
       wait_until_drawn(x);
       fetch_own_pixels(x, frames[at], ids[at], image);
     }
@@ -179,6 +183,11 @@ api::Image Capture::take(const apps::Shot& shot) {
            "The window closed or changed size during the screenshot, or has an unusual colour depth.");
     image.draw_on(canvas, ids[at]);
     if (at == 0) std::ranges::for_each(shot.blanked, [&](const Rect& part) { canvas.blank(part); });
+  }
+  if (!has_redirected && bytes <= kMostBytesKept) {
+    xcb_flush(x);
+    const std::scoped_lock lock(mutex_);
+    spare_ = std::move(equipment);
   }
   return canvas.to_jpeg(shot.shrink);
 }

@@ -116,6 +116,7 @@ class Donor {
     Object item = to.makeIndirectObject(
         Object::newDictionary({{"/Title", Object::newUnicodeString(title)}, {"/Dest", target}}));
     std::vector<Object> items;
+    items.reserve(below.size());
     for (QPDFOutlineObjectHelper& old : below) {
       items.push_back(bookmark(to, old.getTitle(), place_in(to, old.getDest()), old.getKids()));
     }
