@@ -44,8 +44,7 @@ async function xa11y(pid) {
     read: () => app.dump(),
     async click(name) {
       if (!found.has(name)) found.set(name, await app.locator(`[name="${name}"]`).first().element());
-      // It does not count the click of a GTK 3 toggle button as a press.
-      await found.get(name).press().catch(() => found.get(name).performAction("click"));
+      await found.get(name).press();
       return app.dump();
     },
     async fill(value) {

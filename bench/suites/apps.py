@@ -36,7 +36,9 @@ def click_row(stage: Stage, app: App, pid: int, toolkit: str, line: str, name: s
     def click_and_see() -> None:
         assert "No change" not in app.click(index=index)
 
-    return Row(f"A click with its diff, {toolkit}", median_ms(click_and_see), peers(stage, "click", pid, name), 5)
+    # xa11y cannot press a toggle button of GTK 3.
+    theirs = peers(stage, "click", pid, name, names=PEERS[:1] if toolkit == "GTK 3" else PEERS)
+    return Row(f"A click with its diff, {toolkit}", median_ms(click_and_see), theirs, 5)
 
 
 def windows(stage: Stage, agent: Client) -> Iterator[Row]:

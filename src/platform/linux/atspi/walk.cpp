@@ -35,6 +35,12 @@ bool is_leaf(const Node& node, Toolkit toolkit) {
          (family == Family::number || (family == Family::field && !node.has(State::multi_line)));
 }
 
+// It spares asking each item whether it shows.
+bool is_closed_menu(const Node& node, Toolkit toolkit) {
+  return toolkit == Toolkit::gtk3 && node.role == RoleId::menu && node.parent != nullptr &&
+         node.parent->role == RoleId::menu_bar && !node.has(State::selected);
+}
+
 }  // namespace
 
 void Walk::read(const Object& root, const apps::Rect& bounds) {
@@ -173,7 +179,8 @@ void Walk::read_content(Node& node) {
       item != nullptr && real_name(node, link_.toolkit()).empty())
     node.description = item->description;
   read_values(*this, node);
-  if (is_leaf(node, link_.toolkit())) return;
+  if (is_leaf(node, link_.toolkit()) || (reach_ == Reach::on_screen && is_closed_menu(node, link_.toolkit())))
+    return;
   if (node.has(State::manages_descendants) && node.family() == Family::list && !node.in_page &&
       link_.toolkit() != Toolkit::chromium)
     return read_grid(*this, node);
