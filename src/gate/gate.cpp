@@ -1,5 +1,7 @@
 #include "gate/gate.h"
 
+#include <algorithm>
+
 #include "base/finally.h"
 #include "base/text.h"
 
@@ -183,9 +185,13 @@ Facts Gate::facts_of(const Passage& passage, const Plan& plan) const {
   if (grant != Grant::always_denied && passage.session.granted(*plan.subject, clock_.now())) {
     grant = Grant::session;
   }
+  std::optional<Rule> rule = rulebook_.rule(caller, passage.call.tool);
+  for (const std::string& tool : plan.also_tools) {
+    if (const auto other = rulebook_.rule(caller, tool); other > Rule::allow) rule = std::max(rule, other);
+  }
   return {.kind = rulebook_.kind_of(passage.call.tool, *plan.kind),
           .level = rulebook_.settings().level,
-          .rule = rulebook_.rule(caller, passage.call.tool),
+          .rule = rule,
           .key_setting = plan.key_setting ? plan.key_setting() : Rule::ask,
           .grant = grant,
           .identified = standing.caller.identified(),

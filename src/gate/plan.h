@@ -66,6 +66,8 @@ struct Plan {
   std::optional<Subject> subject;
   // The tightest setting, as it is now, of the saved keys that the call uses.
   std::function<Rule()> key_setting;
+  // Other tools whose work this call does, as a batch does. Their rules can only tighten it.
+  std::vector<std::string> also_tools;
   Notice notice;
   // More for the audit log: lengths and counts, never text that was typed or read.
   json::object audit;

@@ -73,6 +73,14 @@ def test_a_batch_is_checked_whole(lab):
     assert running.events("clicked") == ["Count"]
 
 
+def test_a_batch_is_no_way_round_a_tools_rule(lab, daemon):
+    running, app = lab("gtk3")
+    daemon.ok("rules", "set", "type", "deny")
+    assert app.attempt("batch", actions=[click("Count"), typing("a")]).error == "denied"
+    app.do(click("Count"))
+    assert running.events("clicked") == ["Count"]
+
+
 def grab(desktop, *arguments):
     process = desktop.spawn([PYTHON, HERE / "grabber.py", *arguments], stdout=subprocess.PIPE)
     assert process.stdout.readline()

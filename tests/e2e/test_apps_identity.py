@@ -151,11 +151,14 @@ def test_a_flatpak(desktop, agent, user, tmp_path):
         flatpak remote-add --user --no-gpg-verify example repository
         flatpak install --user --noninteractive example {runtime} {name}"""
     subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=env, check=True)
-    desktop.launch(["flatpak", "run", "--user", "--socket=x11", "--share=ipc", name], "demo", env)
+    window = desktop.launch(["flatpak", "run", "--user", "--socket=x11", "--share=ipc", name], "demo", env).window
 
     assert [app["id"] for app in agent.call("list_apps").structured["apps"]] == [name]
     assert "Flatpak remote example" in card_for(agent, user, name)
-    assert "checked" in App(agent, name).showing("Page 2").click(name="Page 2")
+    app = App(agent, name).showing("] text")
+    desktop.run("xdotool", "windowmove", window, 0, 40)
+    wait_until(lambda: abs(desktop.box(window).x) < 10, "the window to move")
+    assert '= "sandboxed"' in app.set_value(index=app.index("text"), value="sandboxed")
 
 
 def test_a_portal_file_chooser_counts_as_its_apps(desktop, lab, agent, user, tmp_path):

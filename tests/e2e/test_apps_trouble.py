@@ -58,6 +58,7 @@ def test_an_app_with_no_tree_works_by_screenshot(lab):
 @pytest.mark.parametrize("program", ["gtk3-widget-factory", "gtk4-widget-factory", "featherpad"])
 def test_no_read_crashes_an_app_or_starts_a_screen_reader(desktop, agent, user, program):
     process = desktop.launch([program])
+    wait_until(lambda: desktop.focused_window() == process.window, "the window to come forward")
     app = App(agent, program).allowed_by(user)
     for arguments in ({}, {"all": True}, {"query": "a"}, {"capture": "both"}, {"diff": True}):
         assert app.get_state(**arguments)

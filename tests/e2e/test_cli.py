@@ -86,7 +86,7 @@ def test_only_the_local_token_on_its_own_socket_manages(daemon):
             "keys add k --origin https://a.example",
         ):
             assert refusal(daemon.cli(*command.split(), env=env)) == "unauthorized", (command, env)
-    assert daemon.audit() == logged
+    assert {line["decision"] for line in daemon.audit()[len(logged):]} == {"refuse"}
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,6 @@
 namespace deskgate::apps {
 namespace {
 
-std::string_view tool_of(const api::Action& action) {
-  return std::visit([](const auto& step) { return step.about.name; }, action);
-}
-
 std::vector<const api::Target*> targets_of(const api::Action& action) {
   using Targets = std::vector<const api::Target*>;
   return std::visit(Overloaded{[](const api::Drag& drag) {
@@ -98,6 +94,10 @@ std::string changes(Visit& visit, const std::shared_ptr<Scene>& settled) {
 }
 
 }  // namespace
+
+std::string_view tool_of(const api::Action& action) {
+  return std::visit([](const auto& step) { return step.about.name; }, action);
+}
 
 void check_actions(const Desktop& desktop, Memory& memory, std::span<const api::Action> actions) {
   for (std::size_t at = 0; at < actions.size(); ++at) {

@@ -9,6 +9,8 @@
 
 namespace deskgate::apps {
 
+std::string_view tool_of(const api::Action& action);
+
 // Throws for whatever can be known to fail before anything is sent.
 void check_actions(const Desktop& desktop, Memory& memory, std::span<const api::Action> actions);
 

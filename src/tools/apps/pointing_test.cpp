@@ -316,6 +316,14 @@ TEST_F(Pointing, TheCardShowsEachActionAndTheLogNoText) {
   EXPECT_EQ(desk.events(), "");
 }
 
+TEST_F(Pointing, ABatchIsUnderTheTightestRuleOfItsTools) {
+  const std::string actions = R"({"action": "click", "name": "Save"}, {"action": "press_key", "keys": "f5"})";
+  controls.apply(gate::change::SetRule{"click", gate::Rule::allow}, gate::Proof::person);
+  controls.apply(gate::change::SetRule{"press_key", gate::Rule::deny}, gate::Proof::person);
+  EXPECT_THAT(batch(actions), StartsWith("denied: The tool's rule is deny."));
+  EXPECT_EQ(desk.events(), "");
+}
+
 TEST_F(Pointing, ABatchIsCheckedWholeAndStopsAtItsFirstFailure) {
   desk.global_shortcut = "<ctrl+f9>";
   EXPECT_THAT(batch(R"({"action": "click", "name": "Save"}, {"action": "press_key", "keys": "ctrl+f9"})"),

@@ -108,6 +108,9 @@ class Planner {
     check_actions(desktop_, memory, request.actions);
     for (const api::Action& action : request.actions)
       plan.notice.details.push_back({describe(memory, action)});
+    std::set<std::string_view> tools;
+    for (const api::Action& action : request.actions) tools.insert(tool_of(action));
+    plan.also_tools.assign(tools.begin(), tools.end());
     plan.audit = summarize(request.actions);
     return plan;
   }

@@ -208,6 +208,10 @@ class Desktop:
         }
         for folder in folders.values():
             folder.mkdir(mode=0o700, parents=True)
+        # A Mousepad that one test ended must not offer the next to restore its documents.
+        settings = folders["XDG_CONFIG_HOME"] / "glib-2.0/settings"
+        settings.mkdir(parents=True)
+        (settings / "keyfile").write_text("[org/xfce/mousepad/preferences/file]\nsession-restore='never'\n")
         self.env = {name: str(folder) for name, folder in folders.items()} | {
             "PATH": os.environ["PATH"],
             "LANG": "C.UTF-8",
