@@ -64,8 +64,9 @@ class Filter {
     const auto* hit =
         static_cast<const char*>(::memmem(rest.data(), rest.size(), words_[0].data(), words_[0].size()));
     if (hit == nullptr) return folder.entries.end();
-    return std::ranges::upper_bound(from, folder.entries.end(), hit - folder.keys.data(), {}, &Entry::key) -
-           1;
+    // Step by step, since a common word's next hit is near, and halving would miss the cache each time.
+    const auto is_past = [at = hit - folder.keys.data()](const Entry& entry) { return entry.key > at; };
+    return std::find_if(from, folder.entries.end(), is_past) - 1;
   }
 
   bool passes(const Entry& entry) const {
@@ -118,23 +119,23 @@ json::object search_files(const Index& index, const api::SearchFiles& search, co
   const std::string inside = path_in(folder, "");
   const auto most = static_cast<std::size_t>(search.paging.offset + search.paging.limit);
   return index.look([&](const Folders& folders, const Progress& progress) {
-    // A heap of the newest so far.
+    // The newest so far, thinned out now and then.
     std::vector<Hit> best;
+    const auto keep_newest = [&] {
+      const auto end = best.begin() + static_cast<std::ptrdiff_t>(std::min(most, best.size()));
+      std::nth_element(best.begin(), end, best.end());
+      best.erase(end, best.end());
+    };
     std::size_t count = 0;
     for (const auto& known : folders) {
       if (!folder.empty() && !path_in(known.second.masked_path, "").starts_with(inside)) continue;
       filter.run(known.second, [&](const Entry& entry) {
-        const Hit hit{entry.modified, count++, &known.first, &entry};
-        if (best.size() == most) {
-          if (best.front() < hit) return;
-          std::pop_heap(best.begin(), best.end());
-          best.pop_back();
-        }
-        best.push_back(hit);
-        std::push_heap(best.begin(), best.end());
+        best.push_back({entry.modified, count++, &known.first, &entry});
+        if (best.size() >= 16 * most) keep_newest();
       });
     }
-    std::sort_heap(best.begin(), best.end());
+    keep_newest();
+    std::sort(best.begin(), best.end());
     json::object result{{"files", nullptr}};
     json::array files;
     for (auto [place, end] = page_of(count, search.paging, result); place < end; ++place)
