@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from apps.driving import click, index_of
+from apps.driving import click, index_of, press, wait_for
 from apps.fixtures import BROWSERS
 
 
@@ -20,7 +20,7 @@ def test_a_hundred_thousand_rows(lab, toolkit):
     assert '"Row 3"' in state and len(state) < 3000 and left_out(state) > 99_900
     assert left_out(app.get_state(query="Row 99999")) > 90_000
 
-    assert '"Row 99999"' in app.do(click("Row 3"), {"action": "press_key", "keys": "end"})
+    assert '"Row 99999"' in app.do(click("Row 3"), press("end"), wait_for("Row 99999"))
     assert '"Row 99500" selected' in app.click(name="Row 99500")
     assert running.ask("1 + 1") == 2
 
@@ -53,7 +53,7 @@ def test_a_popover_at_the_end_of_a_huge_page(browse, browser):
     app = browse(browser, f"<button popovertarget=p>Open</button><main>{rows}</main>{popover}").showing("Link 3")
     assert left_out(app.get_state()) > 4_900
 
-    app.do(click("Open"), {"action": "wait_for", "text": "Take it"})
+    app.do(click("Open"), wait_for("Take it"))
     state = app.get_state(max_chars=10)
     assert state.splitlines()[2].endswith('dialog "Offer"') and index_of('button "Take it"', state)
     assert "Go on with offset" in state

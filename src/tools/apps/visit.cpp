@@ -96,12 +96,13 @@ std::shared_ptr<Scene> Visit::settle() {
       std::shared_ptr<Scene> scene = look();
       const Duration pace = scene->tree ? scene->tree->pace() : 20ms;
       std::string now = gist(*scene);
-      if (now != last) changed = looked;
+      if (now != last) changed = clock.now();
       last = std::move(now);
       const bool had_effect =
           (last != before && !scene->in_flux) || looked - start >= kPacesForAnEffect * pace;
       if ((had_effect && looked - changed >= pace) || looked - start > kLongestSettling) return scene;
-      permit_.sleep(looked + pace - clock.now());
+      // An app that is read without a break never gets to draw, and so seems to stand still.
+      permit_.sleep(pace);
     }
   } catch (const Failure&) {
     permit_.check();
