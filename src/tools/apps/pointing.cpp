@@ -11,7 +11,8 @@ namespace {
 
 constexpr int kLinesPerNotch = 3;
 constexpr int kMostNotchesAtOnce = 20;
-constexpr int kMostScrollRounds = 60;
+// GTK 3 animates a turn of the wheel, and the next turn cuts that short, so a round may not get far.
+constexpr int kMostScrollRounds = 200;
 
 int notches_for(std::int64_t lines) {
   return static_cast<int>((lines + (lines < 0 ? 1 - kLinesPerNotch : kLinesPerNotch - 1)) / kLinesPerNotch);
