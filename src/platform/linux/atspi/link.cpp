@@ -4,11 +4,11 @@
 #include <poll.h>
 
 #include <array>
-#include <fstream>
 
 #include "base/descriptor.h"
 #include "base/failure.h"
 #include "base/finally.h"
+#include "platform/linux/proc/files.h"
 
 namespace deskgate::platform::atspi {
 namespace {
@@ -40,11 +40,8 @@ Toolkit toolkit_named(std::string_view name) {
 }
 
 apps::Pid parent_of(apps::Pid pid) {
-  std::ifstream status(fmt::format("/proc/{}/status", pid));
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("PPid:")) return std::stoi(line.substr(5));
-  }
-  return 0;
+  return static_cast<apps::Pid>(
+      proc::number_after(proc::read_file(fmt::format("/proc/{}/status", pid)), "\nPPid:"));
 }
 
 }  // namespace
