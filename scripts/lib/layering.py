@@ -8,7 +8,7 @@ from pathlib import Path
 from includes import includes_of
 
 # A folder of src/ may include itself and the layers before its own.
-LAYERS = [["base"], ["api"], ["gate", "reference"], ["mcp"], ["tools", "store"],
+LAYERS = [["base"], ["api"], ["gate", "reference"], ["mcp"], ["tools", "store", "procfs"],
           ["http", "platform", "terminal"], ["ui", "cli"], ["daemon"]]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
 CORE = {"base", "api", "gate", "tools", "mcp"}

@@ -1,1 +1,1 @@
-deskgate_library(USES mcp TESTS_USE fakes)
+deskgate_library(USES mcp procfs TESTS_USE fakes)

@@ -5,8 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <vector>
+
+#include "procfs/process.h"
 
 namespace deskgate::http {
 namespace {
@@ -33,19 +34,10 @@ std::string file_name(const std::string& path) {
 }
 
 Process observe(pid_t pid) {
-  Process process;
-  std::ifstream command_line(fmt::format("/proc/{}/cmdline", pid));
-  std::getline(command_line, process.program, '\0');
-  process.program = file_name(process.program);
-  for (std::string word;
-       process.arguments.size() < kMostArguments && std::getline(command_line, word, '\0');) {
-    process.arguments.push_back(word);
-  }
-  std::ifstream status(fmt::format("/proc/{}/status", pid));
-  for (std::string line; process.parent == 0 && std::getline(status, line);) {
-    if (line.starts_with("PPid:")) process.parent = std::stoi(line.substr(5));
-  }
-  return process;
+  std::vector<std::string> words = procfs::arguments_of(pid);
+  if (words.empty()) return {};
+  words.resize(std::min(words.size(), kMostArguments + 1));
+  return {file_name(words.front()), {words.begin() + 1, words.end()}, procfs::parent_of(pid)};
 }
 
 bool is_shell(const Process& process) {

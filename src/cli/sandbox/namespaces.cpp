@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 
 #include <csignal>
-#include <fstream>
 
 #include "base/failure.h"
+#include "procfs/process.h"
 
 namespace deskgate::cli::sandbox {
 namespace {
@@ -20,14 +20,6 @@ namespace {
 Descriptor open_namespace(pid_t pid, const char* kind) {
   const std::string path = fmt::format("/proc/{}/ns/{}", pid, kind);
   return Descriptor(must(::open(path.c_str(), O_RDONLY | O_CLOEXEC), "open " + path));
-}
-
-pid_t parent_of(pid_t pid) {
-  std::ifstream status(fmt::format("/proc/{}/status", pid));
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("PPid:")) return std::stoi(line.substr(5));
-  }
-  return 0;
 }
 
 }  // namespace
@@ -43,7 +35,7 @@ Namespaces::Namespaces(pid_t inside)
     : network_(open_namespace(inside, "net")),
       mounts_(open_namespace(inside, "mnt")),
       owner_(must(::ioctl(network_.get(), NS_GET_USERNS), "find the sandbox's user namespace")),
-      first_process_(must(::syscall(SYS_pidfd_open, parent_of(inside), 0), "watch the sandbox")) {}
+      first_process_(must(::syscall(SYS_pidfd_open, procfs::parent_of(inside), 0), "watch the sandbox")) {}
 
 void Namespaces::connect_network() {
   auto [ours, theirs] = open_channel();

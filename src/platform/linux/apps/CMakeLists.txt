@@ -1,1 +1,1 @@
-deskgate_library(USES tools_apps PACKAGES gio-unix-2.0)
+deskgate_library(USES procfs tools_apps PACKAGES gio-unix-2.0)

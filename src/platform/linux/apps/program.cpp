@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>
 #include <set>
-#include <sstream>
 
 #include "platform/linux/apps/glib_text.h"
+#include "procfs/process.h"
 
 namespace deskgate::platform {
 namespace {
@@ -54,6 +54,7 @@ bool is_interpreter(std::string_view name) {
 
 // The first argument that is no option, unless an option brings the code.
 std::optional<Program> script_in(const std::vector<std::string>& command, const fs::path& folder) {
+  if (command.empty()) return std::nullopt;
   const bool is_gjs = fs::path(command.front()).filename().string().starts_with("gjs");
   for (auto word = command.begin() + 1; word != command.end(); ++word) {
     if (*word == "-c" || *word == "-e" || (*word == "-m" && !is_gjs)) break;
@@ -62,20 +63,12 @@ std::optional<Program> script_in(const std::vector<std::string>& command, const 
   return std::nullopt;
 }
 
-// In clock ticks since boot.
-std::uint64_t start_of(const fs::path& process) {
-  constexpr int kFieldsAfterName = 20;
-  const std::string status = contents_of(process / "stat");
-  std::istringstream fields(status.substr(status.rfind(')') + 1));
-  std::string field;
-  for (int skipped = 0; skipped < kFieldsAfterName - 1; ++skipped) fields >> field;
-  std::uint64_t ticks = 0;
-  fields >> ticks;
-  return ticks;
+double start_of(apps::Pid pid) {
+  return procfs::stat_of(pid).value_or(procfs::Stat{}).started;
 }
 
 // A script is read once, so one that has changed since is not what runs. Root's are a package's upgrade.
-bool changed_since_start(const Program& script, const fs::path& process) {
+bool changed_since_start(const Program& script, apps::Pid pid) {
   const auto seconds = [](const timespec& time) {
     return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
   };
@@ -83,22 +76,21 @@ bool changed_since_start(const Program& script, const fs::path& process) {
   timespec uptime{};
   ::clock_gettime(CLOCK_REALTIME, &now);
   ::clock_gettime(CLOCK_BOOTTIME, &uptime);
+  // The kernel rounds the start down to a tick.
   const double started =
-      seconds(now) - seconds(uptime) +
-      static_cast<double>(start_of(process) + 1) / static_cast<double>(::sysconf(_SC_CLK_TCK));
+      seconds(now) - seconds(uptime) + start_of(pid) + 1.0 / static_cast<double>(::sysconf(_SC_CLK_TCK));
   struct stat status {};
   return ::stat(script.content.c_str(), &status) != 0 ||
          (seconds(status.st_ctim) > started && !script.path.string().starts_with("/usr/"));
 }
 
-Program script_of(const fs::path& process, const Program& interpreter) {
-  const std::optional<Program> script = script_in(strings_in(process / "cmdline"), process / "cwd");
-  if (script && !changed_since_start(*script, process)) return *script;
-  return {
-      .form = Program::Form::unknown,
-      .name = script ? script->name : interpreter.name,
-      .path = script ? script->path : fs::path(),
-      .stamp = fmt::format("process {}, started at tick {}", process.filename().string(), start_of(process))};
+Program script_of(apps::Pid pid, const Program& interpreter) {
+  const std::optional<Program> script = script_in(procfs::arguments_of(pid), procfs::file_of(pid, "cwd"));
+  if (script && !changed_since_start(*script, pid)) return *script;
+  return {.form = Program::Form::unknown,
+          .name = script ? script->name : interpreter.name,
+          .path = script ? script->path : fs::path(),
+          .stamp = fmt::format("process {}, started at {}", pid, start_of(pid))};
 }
 
 std::optional<Program> flatpak_of(const fs::path& process) {
@@ -128,11 +120,11 @@ std::optional<Program> snap_of(const Program& program) {
 }
 
 // An AppImage's runtime mounts the image, and says where in the environment, which children inherit.
-std::optional<Program> app_image_of(const fs::path& process, const Program& program) {
+std::optional<Program> app_image_of(apps::Pid pid, const Program& program) {
   struct statfs filesystem {};
   if (::statfs(program.content.c_str(), &filesystem) != 0 || filesystem.f_type != FUSE_SUPER_MAGIC)
     return std::nullopt;
-  const std::vector<std::string> environment = strings_in(process / "environ");
+  const std::vector<std::string> environment = strings_in(procfs::file_of(pid, "environ"));
   const auto variable = [&](std::string_view prefix) {
     const auto found = std::ranges::find_if(
         environment, [&](const std::string& entry) { return entry.starts_with(prefix); });
@@ -141,7 +133,7 @@ std::optional<Program> app_image_of(const fs::path& process, const Program& prog
   const std::string folder = variable("APPDIR=");
   if (folder.empty() || !program.path.string().starts_with(folder + '/')) return std::nullopt;
   std::optional<Program> image = file_at(variable("APPIMAGE="));
-  if (!image || changed_since_start(*image, process)) return std::nullopt;
+  if (!image || changed_since_start(*image, pid)) return std::nullopt;
   // The image's own name holds its version, and would hide a terminal or a password manager.
   image->name = program.name;
   return image;
@@ -160,15 +152,11 @@ Program deployed(Program::Form form, std::string name, const fs::path& folder) {
 
 std::optional<Program> program_of(apps::Pid pid) {
   const fs::path process = fmt::format("/proc/{}", pid);
-  std::error_code error;
-  std::string path = fs::read_symlink(process / "exe", error);
-  if (constexpr std::string_view kDeleted = " (deleted)"; path.ends_with(kDeleted))
-    path.resize(path.size() - kDeleted.size());
-  std::optional<Program> program = file_at(path, process / "exe");
+  std::optional<Program> program = file_at(procfs::executable_of(pid).path, process / "exe");
   if (!program) return std::nullopt;
   if (auto flatpak = flatpak_of(process)) return flatpak;
-  if (auto image = app_image_of(process, *program)) return image;
-  if (is_interpreter(program->name)) program = script_of(process, *program);
+  if (auto image = app_image_of(pid, *program)) return image;
+  if (is_interpreter(program->name)) program = script_of(pid, *program);
   return snap_of(*program).value_or(*program);
 }
 

@@ -1,1 +1,1 @@
-deskgate_library(USES tools_apps platform_linux_proc PACKAGES libsystemd)
+deskgate_library(USES tools_apps procfs PACKAGES libsystemd)

@@ -8,7 +8,7 @@
 #include "base/descriptor.h"
 #include "base/failure.h"
 #include "base/finally.h"
-#include "platform/linux/proc/files.h"
+#include "procfs/process.h"
 
 namespace deskgate::platform::atspi {
 namespace {
@@ -37,11 +37,6 @@ Toolkit toolkit_named(std::string_view name) {
                                                              {"Chromium", Toolkit::chromium}};
   const auto known = kToolkits.find(name);
   return known == kToolkits.end() ? Toolkit::other : known->second;
-}
-
-apps::Pid parent_of(apps::Pid pid) {
-  return static_cast<apps::Pid>(
-      proc::number_after(proc::read_file(fmt::format("/proc/{}/status", pid)), "\nPPid:"));
 }
 
 }  // namespace
@@ -142,7 +137,7 @@ bool Link::may_follow(const std::string& owner) {
   // On a connection of its own, since this is asked in the middle of a read.
   Bus bus = connect(bus_address_);
   apps::Pid pid = pid_of(bus, owner);
-  while (pid > 1 && pid != pid_) pid = parent_of(pid);
+  while (pid > 1 && pid != pid_) pid = procfs::parent_of(pid);
   return followed_[owner] = pid == pid_;
 }
 

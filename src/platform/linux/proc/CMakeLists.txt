@@ -1,1 +1,1 @@
-deskgate_library(USES tools_system_health)
+deskgate_library(USES procfs tools_system_health)

@@ -10,61 +10,27 @@
 
 #include "base/descriptor.h"
 #include "base/failure.h"
-#include "platform/linux/proc/files.h"
+#include "procfs/files.h"
+#include "procfs/process.h"
 
 namespace deskgate::platform::proc {
 namespace {
 
-std::string file_of(system::Pid pid, std::string_view name) {
-  return fmt::format("/proc/{}/{}", pid, name);
-}
-
-// Whether the link's target had been deleted.
-bool strip_deleted(std::string& target) {
-  constexpr std::string_view kDeleted = " (deleted)";
-  const bool deleted = target.ends_with(kDeleted);
-  if (deleted) target.resize(target.size() - kDeleted.size());
-  return deleted;
-}
+using namespace procfs;
 
 std::optional<system::Process> read_process(system::Pid pid) {
-  // The fields of proc_pid_stat(5), counted from the one after the name.
-  enum Field {
-    state = 0,
-    parent = 1,
-    flags = 6,
-    user_time = 11,
-    system_time = 12,
-    threads = 17,
-    start = 19,
-    resident = 21
-  };
-  constexpr unsigned kKernelThread = 0x200000;
-  static const auto kTicks = static_cast<double>(::sysconf(_SC_CLK_TCK));
-  static const auto kPage = static_cast<double>(::sysconf(_SC_PAGESIZE));
-
-  const std::string line = read_file(file_of(pid, "stat"), 1);
-  // The name may itself hold brackets and spaces.
-  const std::size_t open = line.find('(');
-  const std::size_t close = line.rfind(')');
-  if (close == std::string::npos) return std::nullopt;
-  const std::vector<std::string_view> fields = words_of(std::string_view(line).substr(close + 1));
-  const auto number = [&](Field field) { return number_in(fields[field]); };
-  // A process whose first thread has ended looks like a zombie, and lives on.
-  if (fields.size() <= resident || ((fields[state] == "Z" || fields[state] == "X") && number(threads) <= 1))
-    return std::nullopt;
-
+  std::optional<Stat> stat = stat_of(pid);
+  if (!stat || stat->ended) return std::nullopt;
   system::Process process{.pid = pid,
-                          .parent = static_cast<system::Pid>(number(parent)),
-                          .name = line.substr(open + 1, close - open - 1),
-                          .started = number(start) / kTicks,
-                          .cpu_seconds = (number(user_time) + number(system_time)) / kTicks,
-                          .memory = static_cast<std::uint64_t>(number(resident) * kPage),
-                          .kernel = (static_cast<unsigned>(number(flags)) & kKernelThread) != 0};
+                          .parent = stat->parent,
+                          .name = std::move(stat->name),
+                          .started = stat->started,
+                          .cpu_seconds = stat->cpu_seconds,
+                          .memory = stat->resident_bytes,
+                          .kernel = stat->kernel};
   // Node.js names its first thread, and so the process.
   if (process.name.ends_with("MainThread")) {
-    std::string program = read_link(file_of(pid, "exe"));
-    strip_deleted(program);
+    const std::string program = executable_of(pid).path;
     if (!program.empty()) process.name = std::filesystem::path(program).filename();
   }
   return process;
@@ -106,22 +72,19 @@ std::vector<system::Process> Processes::list() {
 system::Particulars Processes::particulars(system::Pid pid) {
   constexpr std::size_t kMostCommandBytes = 32'768;
   struct stat status {};
+  Executable executable = executable_of(pid);
   system::Particulars particulars{
       .own = ::stat(file_of(pid, "").c_str(), &status) == 0 && status.st_uid == ::geteuid(),
-      .program = read_link(file_of(pid, "exe")),
+      .program = std::move(executable.path),
       .folder = read_link(file_of(pid, "cwd"))};
-  particulars.program_deleted = strip_deleted(particulars.program);
-  std::string command = read_file(file_of(pid, "cmdline"), kMostCommandBytes);
-  // A new title leaves padding behind.
-  command.resize(command.find_last_not_of('\0') + 1);
-  for (std::string_view rest = command; !rest.empty();) particulars.arguments.emplace_back(take(rest, '\0'));
+  particulars.program_deleted = executable.deleted;
+  particulars.arguments = arguments_of(pid, kMostCommandBytes);
   return particulars;
 }
 
 std::uint64_t Processes::disk_bytes(system::Pid pid) {
   const std::string counts = read_file(file_of(pid, "io"), 1);
-  return static_cast<std::uint64_t>(number_after(counts, "\nread_bytes:") +
-                                    number_after(counts, "\nwrite_bytes:"));
+  return count_after(counts, "\nread_bytes:") + count_after(counts, "\nwrite_bytes:");
 }
 
 std::unique_ptr<system::HeldProcess> Processes::hold(const system::Process& process) {

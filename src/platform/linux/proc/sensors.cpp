@@ -9,11 +9,13 @@
 #include <set>
 
 #include "base/text.h"
-#include "platform/linux/proc/files.h"
+#include "procfs/files.h"
 #include "tools/system/shared/report.h"
 
 namespace deskgate::platform::proc {
 namespace {
+
+using namespace procfs;
 
 std::vector<std::filesystem::path> matching(const char* pattern) {
   glob_t found{};
@@ -65,9 +67,7 @@ system::Vitals Sensors::vitals() {
   system::Vitals vitals;
   read_cpu(vitals);
   const std::string counts = read_file("/proc/meminfo", 1) + read_file("/proc/vmstat", 1);
-  const auto bytes = [&](std::string_view label) {
-    return static_cast<std::uint64_t>(number_after(counts, label)) * 1024;
-  };
+  const auto bytes = [&](std::string_view label) { return count_after(counts, label) * 1024; };
   vitals.memory = bytes("MemTotal:");
   vitals.memory_available = bytes("MemAvailable:");
   vitals.swap = bytes("SwapTotal:");
@@ -86,7 +86,7 @@ std::vector<system::Battery> Sensors::batteries() {
     if (line_in(supply / "type") != "Battery" || line_in(supply / "scope") == "Device") continue;
     const std::string charge = line_in(capacity);
     if (!charge.empty())
-      batteries.push_back({static_cast<int>(number_in(charge)), line_in(supply / "status")});
+      batteries.push_back({static_cast<int>(count_in(charge)), line_in(supply / "status")});
   }
   return batteries;
 }
@@ -95,7 +95,7 @@ std::vector<system::Temperature> Sensors::temperatures() {
   std::vector<system::Temperature> temperatures;
   for (const auto& input : matching("/sys/class/hwmon/*/temp*_input")) {
     const std::string label = line_in(input.native().substr(0, input.native().rfind('_')) + "_label");
-    const int celsius = static_cast<int>(number_in(line_in(input)) / 1000);
+    const int celsius = static_cast<int>(count_in(line_in(input)) / 1000);
     // A pin with no sensor on it reads as 127 or more, or as nothing.
     if (celsius > 0 && celsius < 127)
       temperatures.push_back(

@@ -12,10 +12,12 @@
 
 #include "base/descriptor.h"
 #include "base/failure.h"
-#include "platform/linux/proc/files.h"
+#include "procfs/files.h"
 
 namespace deskgate::platform::proc {
 namespace {
+
+using namespace procfs;
 
 using ByInode = std::vector<std::pair<std::uint32_t, system::Listener>>;
 
@@ -62,7 +64,7 @@ void dump(const Descriptor& kernel, std::uint8_t family, bool udp, ByInode& into
 // 0 if the link is to no socket.
 std::uint32_t inode_at(const std::string& link) {
   const std::string target = read_link(link);
-  return target.starts_with("socket:[") ? static_cast<std::uint32_t>(number_after(target, "[")) : 0;
+  return target.starts_with("socket:[") ? static_cast<std::uint32_t>(count_after(target, "[")) : 0;
 }
 
 }  // namespace

@@ -10,15 +10,14 @@
 
 #include <array>
 #include <csignal>
-#include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "base/clock.h"
 #include "platform/linux/shell/supervision.h"
+#include "procfs/files.h"
+#include "procfs/process.h"
 
 namespace deskgate::platform::supervision {
 namespace {
@@ -53,16 +52,8 @@ Started start_shell(char* command) {
 }
 
 std::vector<pid_t> children() {
-  std::vector<pid_t> found;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    std::string stat;
-    std::getline(std::ifstream(entry.path() / "stat"), stat, '\0');
-    // The name before the last bracket can hold anything.
-    char state = 0;
-    pid_t parent = 0;
-    std::istringstream(stat.substr(stat.rfind(')') + 1)) >> state >> parent;
-    if (parent == ::getpid()) found.push_back(std::stoi(stat));
-  }
+  std::vector<pid_t> found = procfs::numbered_in("/proc");
+  std::erase_if(found, [](pid_t pid) { return procfs::parent_of(pid) != ::getpid(); });
   return found;
 }
 

@@ -1,6 +1,7 @@
-#include "platform/linux/proc/files.h"
+#include "procfs/files.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 
 #include <array>
 #include <charconv>
@@ -9,7 +10,23 @@
 
 #include "base/descriptor.h"
 
-namespace deskgate::platform::proc {
+namespace deskgate::procfs {
+namespace {
+
+template <class Number>
+Number leading(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  Number number = 0;
+  std::from_chars(text.begin(), text.end(), number);
+  return number;
+}
+
+std::string_view after(std::string_view text, std::string_view label) {
+  const std::size_t at = text.find(label);
+  return at == std::string_view::npos ? "" : text.substr(at + label.size());
+}
+
+}  // namespace
 
 std::string read_file(const std::string& path, std::size_t limit) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
@@ -33,7 +50,7 @@ std::vector<int> numbered_in(const std::string& folder) {
   const std::unique_ptr<DIR, int (*)(DIR*)> entries(::opendir(folder.c_str()), ::closedir);
   for (const dirent* entry = nullptr; entries && (entry = ::readdir(entries.get())) != nullptr;) {
     if (entry->d_name[0] >= '0' && entry->d_name[0] <= '9')
-      numbers.push_back(static_cast<int>(number_in(entry->d_name)));
+      numbers.push_back(static_cast<int>(count_in(entry->d_name)));
   }
   return numbers;
 }
@@ -53,16 +70,20 @@ std::vector<std::string_view> words_of(std::string_view line) {
   return words;
 }
 
+std::uint64_t count_in(std::string_view text) {
+  return leading<std::uint64_t>(text);
+}
+
 double number_in(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  double number = 0;
-  std::from_chars(text.begin(), text.end(), number);
-  return number;
+  return leading<double>(text);
+}
+
+std::uint64_t count_after(std::string_view text, std::string_view label) {
+  return count_in(after(text, label));
 }
 
 double number_after(std::string_view text, std::string_view label) {
-  const std::size_t at = text.find(label);
-  return at == std::string_view::npos ? 0 : number_in(text.substr(at + label.size()));
+  return number_in(after(text, label));
 }
 
-}  // namespace deskgate::platform::proc
+}  // namespace deskgate::procfs
