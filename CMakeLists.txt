@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(deskgate VERSION 0.1.0 LANGUAGES CXX)
 
 option(DESKGATE_TESTS "Build the unit tests" OFF)
+option(DESKGATE_FUZZ "Link the targets in tests/fuzz with libFuzzer" OFF)
 option(DESKGATE_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -36,4 +37,5 @@ include(cmake/folders.cmake)
 deskgate_add_folders(src)
 if(DESKGATE_TESTS)
   add_subdirectory(tests/fakes)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -54,6 +54,15 @@ configure_check() {
     "-DCMAKE_CXX_FLAGS=-fprofile-instr-generate -fcoverage-mapping"
 }
 
+# configure_sanitized address|thread: build/address also has UBSan, and the fuzzers.
+configure_sanitized() {
+  local checks=thread fuzz=OFF
+  if [[ $1 == address ]]; then checks=address,undefined,fuzzer-no-link fuzz=ON; fi
+  install_packages scripts/packages/build*.txt scripts/packages/test-unit.txt
+  configure "build/$1" -DCMAKE_CXX_COMPILER=clang++-19 -DDESKGATE_TESTS=ON -DDESKGATE_FUZZ=$fuzz \
+    "-DCMAKE_CXX_FLAGS=-gline-tables-only -fsanitize=$checks -fno-sanitize-recover=all"
+}
+
 # compile FOLDER [TARGET...]
 compile() {
   ninja -j "$(nproc)" -C "$@"
