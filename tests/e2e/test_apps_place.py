@@ -43,11 +43,23 @@ def test_a_window_that_is_partly_off_the_screen(desktop, lab, scale):
     move(desktop, running.window, -100, 100)
     picture = Image.open(io.BytesIO(app.attempt("get_state", capture="image").images[0]))
     assert picture.size == (300 * scale, 200 * scale) and picture.getpixel((10, 10))[2] > 240
-    assert "off the screen" in app.attempt("click", x=10, y=10).text
+    place = desktop.box(running.window)
+    app.click(x=30 * scale, y=40 * scale)
+    assert running.events("canvas")[1:] == [[30, 40]] and desktop.box(running.window) == place
     # Pixels follow the window when it moves.
     move(desktop, running.window, 400, 200)
     app.click(x=10 * scale, y=20 * scale)
-    assert running.events("canvas")[1:] == [[10, 20]]
+    assert running.events("canvas")[2:] == [[10, 20]]
+
+
+@pytest.mark.parametrize("toolkit", ["gtk4", "qt6"])
+def test_an_element_below_the_screen(desktop, lab, toolkit):
+    running, app = lab(toolkit)
+    move(desktop, running.window, 200, desktop.size[1] - 100)
+    place = desktop.box(running.window)
+    app.click(name="Basket", button="right")
+    app.click(name="Rename")
+    assert running.wait_for("renamed") == [True] and desktop.box(running.window) == place
 
 
 def test_a_second_monitor(tmp_path):

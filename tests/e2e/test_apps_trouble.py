@@ -25,6 +25,20 @@ def test_a_frozen_app_is_unresponsive_and_delays_no_other(lab, toolkit):
     assert "Counted" not in app.get_state() and frozen.events("clicked") == []
 
 
+def test_an_app_that_lags_gets_the_right_characters(lab):
+    running, app = lab("gtk3", "notes", env={"NO_AT_BRIDGE": "1"}, showing="no accessibility tree")
+    running.ask("stall_once(window, 'key-press-event', 2)")
+    text = "".join(map(chr, range(0x4E00, 0x4E80)))
+    app.type(text=text)
+    assert running.ask("widgets['Notes'].get_buffer().props.text") == text
+
+
+def test_a_drag_lets_go_when_the_app_freezes(lab):
+    running, app = lab("gtk3", "canvas")
+    running.ask("stall_once(widgets['Canvas'], 'button-press-event', 3)")
+    assert "the drag went back" in app.attempt("drag", x=10, y=10, to_x=200, to_y=200).text
+
+
 def test_a_click_that_opens_a_modal_dialog_is_sent_once(desktop, daemon, agent, user, lab):
     running, app = lab("gtk3")
     count = app.index('button "Count"')

@@ -37,8 +37,11 @@ class Keys : public Keyboard {
   explicit Keys(Stage& stage) : stage_(stage) {}
 
   std::size_t prepare(std::span<const Chord> chords) override {
+    has_borrowed_ = chords.front().character > 0x7F;
     return std::min<std::size_t>(chords.size(), 20);
   }
+
+  bool has_borrowed() const override { return has_borrowed_; }
 
   void tap(std::span<const Chord> chords) override {
     stage_.happen("keys", spell(chords), [&] {
@@ -64,6 +67,7 @@ class Keys : public Keyboard {
   }
 
   Stage& stage_;
+  bool has_borrowed_ = false;
 };
 
 struct Desk : Stage, Programs, Accessibility, Windows, Input, Clipboard, Capture {
@@ -81,6 +85,7 @@ struct Desk : Stage, Programs, Accessibility, Windows, Input, Clipboard, Capture
   Duration idle = kLongAway;
   Point pointer_at{5, 5};
   bool secret_copied = false;
+  int missed_syncs = 0;
   Shot last_shot;
 
   static Identity app_called(const std::string& name) {
@@ -136,7 +141,14 @@ struct Desk : Stage, Programs, Accessibility, Windows, Input, Clipboard, Capture
     happen("raise", pane(window).title, [&] { raise(pane(window)); });
   }
   void close(WindowId window) override { remove(pane(window)); }
-  bool sync(WindowId /*window*/) override { return true; }
+  void move(WindowId window, Point by) override {
+    happen("move", fmt::format("{},{}", by.x, by.y), [&] {
+      const auto shift = [&](Rect& rect) { rect = {rect.x + by.x, rect.y + by.y, rect.width, rect.height}; };
+      for (Rect* rect : {&pane(window).area, &pane(window).with_frame, &pane(window).without_shadow})
+        shift(*rect);
+    });
+  }
+  bool sync(WindowId /*window*/) override { return --missed_syncs < 0; }
 
   void exclusively(const std::function<void()>& step) override {
     announce("exclusively");

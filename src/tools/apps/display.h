@@ -50,6 +50,8 @@ class Windows {
   virtual WindowId at(Point point) = 0;
   // Asks for the window to be raised and focused.
   virtual void activate(WindowId window) = 0;
+  // Asks for the window to be moved by that much.
+  virtual void move(WindowId window, Point by) = 0;
   // Asks the window to close, as its close button does.
   virtual void close(WindowId window) = 0;
   // Returns when the window's app has taken in all that was sent to it, or false if it does not in time.
@@ -63,6 +65,8 @@ class Keyboard {
   // Makes the first chords typeable, whatever the layout, and returns how many: at least one. The app must
   // have taken in the earlier ones.
   virtual std::size_t prepare(std::span<const Chord> chords) = 0;
+  // Whether `prepare` has changed the keymap.
+  virtual bool has_borrowed() const = 0;
   virtual void tap(std::span<const Chord> chords) = 0;
   virtual void hold(Modifiers modifiers, bool down) = 0;
 };

@@ -12,6 +12,7 @@ constexpr Duration kGlance = 2ms;
 // Window managers restack, and grab the pointer for a click, for a moment only.
 constexpr Duration kMostWaitForDesktop = 1s;
 constexpr Duration kMostWaitForTurn = 60s;
+constexpr Duration kMostWaitForBorrowedKeys = 10s;
 // The focus is checked again after this many keys.
 constexpr std::size_t kKeysAtOnce = 16;
 
@@ -23,6 +24,13 @@ bool has_focus(const std::vector<Window>& windows, WindowId id) {
   return std::ranges::any_of(windows, [&](const Window& window) {
     return window.focused && (window.id == id || window.owner == id);
   });
+}
+
+// Along one axis: as far as shows the whole window or, if that leaves the point out, puts it in the middle.
+int shift_onto(int start, int length, int window_start, int window_length, int point) {
+  if (point >= start && point < start + length) return 0;
+  const int whole = point < start ? start - window_start : start + length - window_start - window_length;
+  return point + whole >= start && point + whole < start + length ? whole : start + length / 2 - point;
 }
 
 }  // namespace
@@ -87,10 +95,59 @@ bool Hands::bring_forward() {
   // Asking for the focus would close the menu.
   if (menu_is_up(all) || (top != all.end() && top->id == window_ && top->focused)) return false;
   desktop_.windows.activate(window_);
-  const Time start = desktop_.clock.now();
-  while (!has_focus(desktop_.windows.list(), window_) && desktop_.clock.now() - start < kMostWaitForDesktop)
-    permit_.sleep(kGlance);
-  desktop_.windows.sync(window_);
+  wait_for_desktop([&](const std::vector<Window>& now) { return has_focus(now, window_); });
+  has_caught_up_ = false;
+  require_attention();
+  return true;
+}
+
+// Not cut short by a cancel, since it also serves to put things back.
+void Hands::wait_for_desktop(const std::function<bool(const std::vector<Window>&)>& is_done) const {
+  for (const Time start = desktop_.clock.now(); !is_done(desktop_.windows.list());) {
+    if (desktop_.clock.now() - start >= kMostWaitForDesktop) return;
+    std::this_thread::sleep_for(kGlance);
+  }
+}
+
+bool Hands::catch_up() {
+  return has_caught_up_ = desktop_.windows.sync(window_);
+}
+
+// Input to a frozen app would take effect at some later time, on whatever it then shows.
+void Hands::require_attention() {
+  if (!has_caught_up_ && !catch_up())
+    fail(Code::unresponsive, "The app is not answering. Wait a little, then try again.");
+}
+
+// Returns how far it went, which is up to the window manager.
+Point Hands::move_window(WindowId id, Point by) {
+  const auto area_in = [&](const std::vector<Window>& all) {
+    const auto window = std::ranges::find(all, id, &Window::id);
+    return window == all.end() ? Rect{} : window->area;
+  };
+  const Rect before = area_in(desktop_.windows.list());
+  Rect after = before;
+  if (before.empty()) return {};
+  desktop_.windows.move(id, by);
+  wait_for_desktop([&](const std::vector<Window>& now) { return (after = area_in(now)) != before; });
+  return {after.x - before.x, after.y - before.y};
+}
+
+bool Hands::bring_on_screen(Point point) {
+  const Rect screen = desktop_.windows.screen();
+  if (screen.contains(point)) return false;
+  const std::vector<Window> all = desktop_.windows.list();
+  const auto window = std::ranges::find(all, window_, &Window::id);
+  if (window == all.end() || !window->area.contains(point)) return false;
+  const Rect& whole = window->with_frame;
+  const Point moved =
+      move_window(window_, {shift_onto(screen.x, screen.width, whole.x, whole.width, point.x),
+                            shift_onto(screen.y, screen.height, whole.y, whole.height, point.y)});
+  if (moved == Point{}) return false;
+  Point& back = seat_.owed_moves[window_];
+  back = {back.x - moved.x, back.y - moved.y};
+  ++sent_;
+  catch_up();
   return true;
 }
 
@@ -132,6 +189,7 @@ void Hands::send(const Objection& objection, const std::function<void()>& input)
       take(window_);
       start = desktop_.clock.now();
     }
+    require_attention();
     wait_for_user();
     std::optional<std::string_view> refusal = "An approval card is up.";
     desktop_.input.exclusively([&] {
@@ -161,7 +219,7 @@ void Hands::click(Point point, Button button, int count, Modifiers modifiers) {
     if (keyboard) keyboard->hold(modifiers, false);
     ++sent_;
   });
-  desktop_.windows.sync(window_);
+  catch_up();
 }
 
 // A drag is over long before a new card takes input, and must not wait for one with the button down.
@@ -181,7 +239,7 @@ void Hands::drag(Point from, Point to) {
   // Toolkits begin a drag only after some motion, and take a drop only after motion over its target.
   for (int step = 1; step <= kSteps + 2; ++step) {
     std::this_thread::sleep_for(10ms);
-    desktop_.windows.sync(window_);
+    if (!catch_up()) break;
     const int part = std::min(step, kSteps);
     input.move({from.x + (to.x - from.x) * part / kSteps + (step == kSteps + 1 ? 1 : 0),
                 from.y + (to.y - from.y) * part / kSteps});
@@ -190,27 +248,46 @@ void Hands::drag(Point from, Point to) {
   bool lands = false;
   input.exclusively([&] {
     const std::vector<Window> own = windows_of(desktop_, app_, desktop_.windows.list());
-    lands = std::ranges::count(own, desktop_.windows.at(to), &Window::id) > 0;
+    lands = has_caught_up_ && std::ranges::count(own, desktop_.windows.at(to), &Window::id) > 0;
     if (!lands) input.move(from);
     input.button(Button::left, false);
   });
+  if (!has_caught_up_)
+    fail(Code::unresponsive, "The app stopped answering, so the drag went back to its start.");
   if (!lands)
     fail(Code::blocked, "Another window came over the place to drop at, so the drag went back to its start.");
-  desktop_.windows.sync(window_);
+  catch_up();
+}
+
+// An app reads a key by the keymap of that moment, so a keymap that was changed waits for the app.
+bool Hands::wait_until_keys_are_read(const Keyboard& keyboard) {
+  for (const Time start = desktop_.clock.now(); !catch_up() && keyboard.has_borrowed();) {
+    if (desktop_.clock.now() - start > kMostWaitForBorrowedKeys) return false;
+  }
+  return true;
 }
 
 void Hands::type(std::span<const Chord> chords) {
   const std::unique_ptr<Keyboard> keyboard = desktop_.input.keyboard();
   while (!chords.empty()) {
-    // An app reads a key by the keymap of that moment, so the keymap waits for the app.
-    const Finally taken_in([&] { desktop_.windows.sync(window_); });
-    for (std::size_t ready = keyboard->prepare(chords); ready > 0;) {
-      const std::span<const Chord> burst = chords.first(std::min(ready, kKeysAtOnce));
-      send([&] { return object_to_keys(); }, [&] { keyboard->tap(burst); });
-      sent_ += burst.size();
-      ready -= burst.size();
-      chords = chords.subspan(burst.size());
+    require_attention();
+    const std::span<const Chord> ready = chords.first(keyboard->prepare(chords));
+    bool were_read = false;
+    {
+      const Finally wait([&] { were_read = wait_until_keys_are_read(*keyboard); });
+      for (std::size_t at = 0; at < ready.size(); at += kKeysAtOnce) {
+        const std::span<const Chord> burst = ready.subspan(at, std::min(ready.size() - at, kKeysAtOnce));
+        send([&] { return object_to_keys(); }, [&] { keyboard->tap(burst); });
+        sent_ += burst.size();
+      }
     }
+    if (!were_read) {
+      throw Failure(
+          Code::unresponsive,
+          "The app stopped answering while it was typed into, so characters may be missing or wrong.",
+          Effect::unknown);
+    }
+    chords = chords.subspan(ready.size());
   }
 }
 
@@ -228,20 +305,21 @@ void Hands::put_back() {
   const WindowId owed = std::exchange(seat_.owed_focus, 0);
   const WindowId focus = user_focus_ != 0 ? std::exchange(user_focus_, 0) : owed;
   const std::optional<Point> pointer = std::exchange(user_pointer_, std::nullopt);
+  std::map<WindowId, Point> moves = std::exchange(seat_.owed_moves, {});
   // Once the user has moved, where things are is their own choice.
-  if ((focus == 0 && !pointer) || user_has_moved()) return;
+  if ((focus == 0 && !pointer && moves.empty()) || user_has_moved()) return;
   if (pointer) desktop_.input.move(*pointer);
   const std::vector<Window> all = desktop_.windows.list();
-  if (!any_focused(windows_of(desktop_, app_, all)) || std::ranges::count(all, focus, &Window::id) == 0)
-    return;
   if (menu_is_up(all)) {
     seat_.owed_focus = focus;
+    seat_.owed_moves = std::move(moves);
     return;
   }
+  for (const auto& [window, back] : moves) move_window(window, back);
+  if (!any_focused(windows_of(desktop_, app_, all)) || std::ranges::count(all, focus, &Window::id) == 0)
+    return;
   desktop_.windows.activate(focus);
-  const Time start = desktop_.clock.now();
-  while (!has_focus(desktop_.windows.list(), focus) && desktop_.clock.now() - start < kMostWaitForDesktop)
-    std::this_thread::sleep_for(kGlance);
+  wait_for_desktop([&](const std::vector<Window>& now) { return has_focus(now, focus); });
 }
 
 }  // namespace deskgate::apps

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -17,6 +18,8 @@ struct Seat {
   std::mutex turn;
   // The user's window, while an open menu keeps the focus from going back to it.
   WindowId owed_focus = 0;
+  // How far each window that was moved onto the screen has to go back.
+  std::map<WindowId, Point> owed_moves;
 };
 
 class Hands {
@@ -30,14 +33,17 @@ class Hands {
   // Waits its turn and brings `window` forward. Returns false if all was ready, so that nothing can have
   // moved.
   bool take(WindowId window);
-  // Gives the seat up, with the pointer and the focus put back.
+  // Moves the window that was taken so that `point`, which is one of its own, comes onto the screen. Returns
+  // false if there is no need, or no way.
+  bool bring_on_screen(Point point);
+  // Gives the seat up, with the pointer, the focus and the windows put back.
   void rest();
 
   void click(Point point, Button button, int count, Modifiers modifiers);
   void drag(Point from, Point to);
   void type(std::span<const Chord> chords);
 
-  // How many keys, clicks and drags have been sent.
+  // How many keys, clicks, drags and moves have been sent.
   std::size_t sent() const { return sent_; }
 
  private:
@@ -48,6 +54,11 @@ class Hands {
   std::optional<std::string_view> object_to_keys();
   std::optional<std::string_view> object_to_pointer(Point point);
   bool menu_is_up(const std::vector<Window>& all);
+  bool catch_up();
+  void require_attention();
+  bool wait_until_keys_are_read(const Keyboard& keyboard);
+  void wait_for_desktop(const std::function<bool(const std::vector<Window>&)>& is_done) const;
+  Point move_window(WindowId id, Point by);
   bool wait_for_user();
   bool wait_for_turn();
   bool bring_forward();
@@ -61,6 +72,8 @@ class Hands {
   const gate::Permit& permit_;
   std::unique_lock<std::mutex> turn_;
   WindowId window_ = 0;
+  // The app is known to have taken in all that was sent.
+  bool has_caught_up_ = false;
   // Where things were, and since when.
   WindowId user_focus_ = 0;
   std::optional<Point> user_pointer_;

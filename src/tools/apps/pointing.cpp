@@ -139,9 +139,9 @@ Aim aim_at(Visit& visit, Found found) {
     const View view = view_of(scene, found.element(), place);
     if (const Rect seen = place & view.area; found.element().showing && !seen.empty()) {
       const Rect reachable = seen & visit.desktop().windows.screen();
-      return {found.scene, (reachable.empty() ? seen : reachable).centre()};
-    }
-    if (round > 0 || !visit.act([&] { return found.tree().scroll_into_view(found.element()); })) {
+      const Point point = (reachable.empty() ? seen : reachable).centre();
+      if (!visit.hands().bring_on_screen(point)) return {found.scene, point};
+    } else if (round > 0 || !visit.act([&] { return found.tree().scroll_into_view(found.element()); })) {
       const Point notches = place.empty() ? Point{0, way_to(found) * 3} : approach.notches(view.area, place);
       if (notches == Point{} || approach.stuck()) break;
       scroll_view(visit, scene, view, notches);
@@ -162,8 +162,9 @@ Aim aim_at(Visit& visit, const api::Target& target) {
   const WindowId window = current_viewport(visit).window;
   visit.work_in(window);
   visit.hands().take(window);
-  return {visit.look(),
-          on_screen(current_viewport(visit), {static_cast<int>(*target.x), static_cast<int>(*target.y)})};
+  const Point pixel{static_cast<int>(*target.x), static_cast<int>(*target.y)};
+  visit.hands().bring_on_screen(on_screen(current_viewport(visit), pixel));
+  return {visit.look(), on_screen(current_viewport(visit), pixel)};
 }
 
 View largest_view(const Scene& scene) {
@@ -231,9 +232,11 @@ void perform(Visit& visit, const api::Scroll& scroll) {
 }
 
 void perform(Visit& visit, const api::Drag& drag) {
-  const Aim to = aim_at(visit, drag.to);
-  const std::size_t deeds = visit.deeds();
+  // Bringing the second end into view can move the first.
+  aim_at(visit, drag.to);
   const Aim from = aim_at(visit, drag.from);
+  const std::size_t deeds = visit.deeds();
+  const Aim to = aim_at(visit, drag.to);
   if (visit.deeds() != deeds)
     fail(Code::failed, "The drag's two ends are not in view together. Scroll until they are.");
   require_no_terminal_at(visit, *from.scene, from.point);

@@ -127,8 +127,49 @@ TEST_F(Pointing, APointMustBeTheAppsOwn) {
   desk.pop_up(mail.pid, {390, 390, 50, 50});
   EXPECT_THAT(click_point(), StartsWith("blocked: That point is under another window."));
   notes.area.x = -400;
+  desk.declines = {"move"};
   EXPECT_THAT(click_point(), StartsWith("blocked: That point is off the screen."));
   EXPECT_EQ(desk.events(), "");
+}
+
+TEST_F(Pointing, AWindowComesOntoTheScreenForAClickAndGoesBack) {
+  desk.move(notes.id, {-500, 0});
+  desk.events();
+  click_point();
+  EXPECT_EQ(desk.events(), "move 400,0; left 300,400; move -400,0");
+  click(R"("name": "Save", "count": 2)");
+  EXPECT_EQ(desk.events(), "move 400,0; left 50,110 x2; move -400,0");
+  EXPECT_THAT(click(R"("x": -10, "y": 10)"), StartsWith("blocked: That point is outside"));
+  notes.area = notes.with_frame = {100, 100, 800, 1900};
+  click(R"("x": 300, "y": 1000)");
+  EXPECT_EQ(desk.events(), "move 0,-920; left 400,180; move 0,920");
+  desk.when("left", [&] { desk.remove(notes); });
+  click(R"("x": 300, "y": 1000)");
+  EXPECT_EQ(desk.events(), "move 0,-920; left 400,180");
+}
+
+TEST_F(Pointing, AnAppThatTakesNoInputGetsNoMore) {
+  desk.missed_syncs = 1;
+  EXPECT_THAT(click_point(), StartsWith("unresponsive:"));
+  EXPECT_EQ(desk.events(), "");
+  desk.when("wheel_down", [&] { desk.missed_syncs = 2; });
+  EXPECT_THAT(use("scroll", R"("dy": 300)"), StartsWith("unresponsive:"));
+  EXPECT_EQ(desk.events(), "wheel_down 500,400 x20");
+  desk.when("exclusively", [&] { desk.missed_syncs = 1; });
+  EXPECT_THAT(use("drag", R"("name": "Save", "to_x": 300, "to_y": 300)"),
+              StartsWith("unresponsive: The app stopped answering, so the drag went back"));
+  EXPECT_EQ(desk.events(), "left 150,110");
+}
+
+TEST_F(Pointing, BorrowedKeysWaitForAnAppThatLags) {
+  time.tick = 1s;
+  desk.when("keys", [&] { desk.missed_syncs = 3; });
+  EXPECT_THAT(use("press_key", R"("keys": "ж")"), EndsWith(R"(button "Save")"));
+  EXPECT_LT(desk.missed_syncs, 0);
+  desk.when("keys", [&] { desk.missed_syncs = 100; });
+  EXPECT_EQ(use("press_key", R"("keys": "a")"), "(No change.)");
+  desk.missed_syncs = 0;
+  EXPECT_THAT(use("press_key", R"("keys": "ж")"), HasSubstr("characters may be missing or wrong"));
 }
 
 TEST_F(Pointing, ATerminalPaneGetsNoClick) {
@@ -287,8 +328,11 @@ TEST_F(Pointing, ADragEndsInTheAppOrWhereItBegan) {
       2);
   EXPECT_THAT(use("drag", drag), StartsWith("blocked: Another window came over the place to drop at"));
   EXPECT_EQ(desk.events(), "left 150,110");
+  Widget& bin = window.add(kButton, "Bin", {100, 600, 100, 20});
   save.hidden();
-  EXPECT_THAT(use("drag", drag), StartsWith("failed: The drag's two ends are not in view together."));
+  desk.when("scroll_into_view Save", [&] { bin.hidden(); });
+  EXPECT_THAT(use("drag", R"("name": "Save", "to_name": "Bin")"),
+              StartsWith("failed: The drag's two ends are not in view together."));
 }
 
 TEST_F(Pointing, TheCardShowsEachActionAndTheLogNoText) {

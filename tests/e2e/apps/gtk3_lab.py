@@ -1,6 +1,7 @@
 """A GTK 3 app. Its arguments name the parts that it has."""
 
 import sys
+import time
 
 import gi
 from lab import obey, record
@@ -47,6 +48,10 @@ def choose_file():
     chooser = Gtk.FileChooserNative.new("Pick a file", window, Gtk.FileChooserAction.SAVE)
     if chooser.run() == Gtk.ResponseType.ACCEPT:
         record("chose", chooser.get_filename())
+
+
+def stall_once(widget, signal, seconds):
+    handler = widget.connect(signal, lambda *_: widget.disconnect(handler) or time.sleep(seconds))
 
 
 def basics():

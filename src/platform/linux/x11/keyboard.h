@@ -25,6 +25,7 @@ class Keyboard : public apps::Keyboard {
   ~Keyboard() override;
 
   std::size_t prepare(std::span<const apps::Chord> chords) override;
+  bool has_borrowed() const override { return !borrowed_.empty(); }
   void tap(std::span<const apps::Chord> chords) override;
   void hold(apps::Modifiers modifiers, bool down) override;
 

@@ -14,6 +14,9 @@ namespace {
 
 using apps::Rect;
 
+// A window manager takes what a pager asks for the user's own wish.
+constexpr std::uint32_t kFromPager = 2;
+
 std::vector<xcb_window_t> managed_windows(const Connection& x) {
   const Property list = x.property(x.ask_property(x.root(), "_NET_CLIENT_LIST"));
   return {list.words().begin(), list.words().end()};
@@ -114,6 +117,12 @@ void send_to(const Connection& x, xcb_window_t receiver, std::uint32_t mask, xcb
   xcb_send_event(x, 0, receiver, mask, reinterpret_cast<const char*>(&message));
 }
 
+void tell_window_manager(const Connection& x, xcb_window_t about, std::string_view type,
+                         std::array<std::uint32_t, 5> data) {
+  send_to(x, x.root(), XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY, about,
+          x.atom(type), data);
+}
+
 }  // namespace
 
 std::vector<xcb_window_t> top_levels(const Connection& x, std::vector<xcb_window_t> windows) {
@@ -198,14 +207,30 @@ void Windows::activate(apps::WindowId window) {
   const auto connection = display_.connection();
   const Connection& x = *connection;
   if (has_window_manager(x)) {
-    // As a pager does, which the window manager takes for the user's own wish.
-    constexpr std::uint32_t kFromPager = 2;
-    send_to(x, x.root(), XCB_EVENT_MASK_SUBSTRUCTURE_REDIRECT | XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY, window,
-            x.atom("_NET_ACTIVE_WINDOW"), {kFromPager});
+    tell_window_manager(x, window, "_NET_ACTIVE_WINDOW", {kFromPager});
   } else {
     const std::uint32_t above = XCB_STACK_MODE_ABOVE;
     xcb_configure_window(x, window, XCB_CONFIG_WINDOW_STACK_MODE, &above);
     xcb_set_input_focus(x, XCB_INPUT_FOCUS_POINTER_ROOT, window, XCB_CURRENT_TIME);
+  }
+  x.round_trip();
+}
+
+// With static gravity, the place is that of the window itself, whatever frame it has.
+void Windows::move(apps::WindowId window, apps::Point by) {
+  const auto connection = display_.connection();
+  const Connection& x = *connection;
+  const auto origin =
+      x.get(xcb_translate_coordinates_reply, xcb_translate_coordinates(x, window, x.root(), 0, 0));
+  if (!origin) return;
+  const std::array place{static_cast<std::uint32_t>(origin->dst_x + by.x),
+                         static_cast<std::uint32_t>(origin->dst_y + by.y)};
+  if (has_window_manager(x)) {
+    constexpr std::uint32_t kXAndY = 3U << 8U;
+    tell_window_manager(x, window, "_NET_MOVERESIZE_WINDOW",
+                        {XCB_GRAVITY_STATIC | kXAndY | kFromPager << 12U, place[0], place[1]});
+  } else {
+    xcb_configure_window(x, window, XCB_CONFIG_WINDOW_X | XCB_CONFIG_WINDOW_Y, place.data());
   }
   x.round_trip();
 }
@@ -232,7 +257,7 @@ bool Windows::sync(apps::WindowId window) {
   x.listen(window, XCB_EVENT_MASK_STRUCTURE_NOTIFY);
   send_to(x, window, 0, window, shared->atom("WM_PROTOCOLS"),
           {ping, serial, static_cast<std::uint32_t>(window)});
-  return x.wait_for(1s, [&](const xcb_generic_event_t& event) {
+  return x.wait_for(1500ms, [&](const xcb_generic_event_t& event) {
     const auto& message = reinterpret_cast<const xcb_client_message_event_t&>(event);
     const bool closed =
         type_of(event) == 0 || (type_of(event) == XCB_DESTROY_NOTIFY &&

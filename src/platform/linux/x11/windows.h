@@ -14,6 +14,7 @@ class Windows : public apps::Windows {
   apps::Rect screen() override { return display_.connection()->screen(); }
   apps::WindowId at(apps::Point point) override;
   void activate(apps::WindowId window) override;
+  void move(apps::WindowId window, apps::Point by) override;
   void close(apps::WindowId window) override;
   bool sync(apps::WindowId window) override;
 
