@@ -4,10 +4,13 @@
 #include <sqlite3.h>
 
 #include "base/finally.h"
+#include "base/overloaded.h"
 #include "store/files.h"
 
 namespace deskgate::store {
 namespace {
+
+constexpr std::size_t kMostAnswers = 1000;
 
 struct Binder {
   sqlite3_stmt* statement;
@@ -59,12 +62,23 @@ void Database::run(const char* sql, Values values, const std::function<void(cons
     prepared.reset(fresh, sqlite3_finalize);
   }
   sqlite3_stmt* statement = prepared.get();
+  if (sqlite3_stmt_readonly(statement) == 0) answers_.clear();
   const Finally reset([&] { sqlite3_reset(statement); });
   int place = 0;
   for (const Value& value : values) check(std::visit(Binder{statement, ++place}, value));
   int status = SQLITE_OK;
   while ((status = sqlite3_step(statement)) == SQLITE_ROW) each(Row(statement));
   if (status != SQLITE_DONE) check(status);
+}
+
+std::any& Database::answer_to(const char* sql, Values values) {
+  if (answers_.size() == kMostAnswers) answers_.clear();
+  std::string question = sql;
+  const Overloaded spell{[](std::nullptr_t) { return std::string(); },
+                         [](std::int64_t number) { return std::to_string(number); },
+                         [](std::string_view text) { return fmt::format("{}:{}", text.size(), text); }};
+  for (const Value& value : values) question.append(";").append(std::visit(spell, value));
+  return answers_[question];
 }
 
 std::int64_t Database::number(const char* sql, Values values) {
@@ -79,6 +93,7 @@ void Database::transaction(const std::function<void()>& work) {
     run("COMMIT");
   } catch (...) {
     sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+    answers_.clear();
     throw;
   }
 }

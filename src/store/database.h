@@ -1,6 +1,7 @@
 // One SQLite file, safe on any thread. Every error is a Failure that names the file.
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -12,6 +13,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -71,12 +73,22 @@ class Database {
     return found;
   }
 
+  // `one`, for what every call asks. The answer is kept until this connection next writes.
+  template <class Read>
+  auto recall(const char* sql, Values values, Read read) {
+    const std::scoped_lock lock(mutex_);
+    std::any& answer = answer_to(sql, values);
+    if (!answer.has_value()) answer = one(sql, values, read);
+    return std::any_cast<decltype(one(sql, values, read))>(answer);
+  }
+
   // The integer in the first column of the one row.
   std::int64_t number(const char* sql, Values values = {});
 
   void transaction(const std::function<void()>& work);
 
  private:
+  std::any& answer_to(const char* sql, Values values);
   void migrate(std::span<const char* const> migrations);
   void execute(const std::string& script);
   void check(int status) const;
@@ -86,6 +98,7 @@ class Database {
   std::recursive_mutex mutex_;
   std::shared_ptr<sqlite3> connection_;
   std::map<const char*, std::shared_ptr<sqlite3_stmt>> statements_;
+  std::unordered_map<std::string, std::any> answers_;
 };
 
 }  // namespace deskgate::store

@@ -22,7 +22,7 @@ Settings Rules::settings() {
   const auto read = [](const Row& row) {
     return Settings{row.word<Level>(0), row.flag(1), row.flag(2), row.flag(3)};
   };
-  const auto found = database_.one("SELECT level, paused, enabled, files FROM settings", {}, read);
+  const auto found = database_.recall("SELECT level, paused, enabled, files FROM settings", {}, read);
   if (!found) fail(Code::failed, "deskgate's state is damaged: its settings are missing.");
   return *found;
 }
@@ -33,7 +33,7 @@ void Rules::set_settings(const Settings& settings) {
 }
 
 std::optional<Rule> Rules::rule(CallerId caller, std::string_view tool) {
-  return database_.one(
+  return database_.recall(
       "SELECT rule FROM rules WHERE tool = ? AND (caller = ? OR caller IS NULL) ORDER BY caller DESC LIMIT 1",
       {tool, caller}, [](const Row& row) { return row.word<Rule>(0); });
 }
@@ -72,8 +72,8 @@ void Rules::define(std::string_view tool, std::string_view fingerprint) {
 
 bool Rules::runs_commands(std::string_view tool) {
   return database_
-      .one("SELECT runs_commands FROM server_tools WHERE tool = ?", {tool},
-           [](const Row& row) { return row.flag(0); })
+      .recall("SELECT runs_commands FROM server_tools WHERE tool = ?", {tool},
+              [](const Row& row) { return row.flag(0); })
       .value_or(false);
 }
 
@@ -87,7 +87,7 @@ void Rules::set_runs_commands(std::string_view tool, bool runs) {
 
 Grant Rules::grant(CallerId caller, const Subject& subject) {
   return database_
-      .one(
+      .recall(
           "SELECT answer FROM answers WHERE caller = ? AND subject = ? AND (origin = ? OR answer != "
           "'always')",
           {caller, subject.id, subject.origin}, [](const Row& row) { return row.word<Grant>(0); })
@@ -113,8 +113,8 @@ std::vector<Remembered> Rules::remembered() {
 }
 
 std::optional<Standing> Rules::standing(CallerId caller) {
-  return database_.one("SELECT id, name, trusted_to_ask, was_stopped FROM callers WHERE id = ?", {caller},
-                       standing_in);
+  return database_.recall("SELECT id, name, trusted_to_ask, was_stopped FROM callers WHERE id = ?", {caller},
+                          standing_in);
 }
 
 std::vector<Standing> Rules::callers() {

@@ -28,6 +28,22 @@ struct Stored : testing::Test {
   void alter(const char* sql) const { open().database.run(sql); }
 };
 
+TEST_F(Stored, AKeptAnswerEndsWithAWriteOrItsRollback) {
+  State state = open();
+  const auto rule = [&] { return state.rules.rule(gate::Caller::kLocal, "click"); };
+  EXPECT_EQ(rule(), std::nullopt);
+  const auto undone = [&] {
+    state.database.run("INSERT INTO rules VALUES ('click', NULL, 'allow')");
+    EXPECT_EQ(rule(), Rule::allow);
+    fail(Code::failed, "No.");
+  };
+  EXPECT_THROW(state.database.transaction(undone), Failure);
+  EXPECT_EQ(rule(), std::nullopt);
+  const auto is_null = [](const Row& row) { return row.is_null(0); };
+  EXPECT_EQ(state.database.recall("SELECT ?", {nullptr}, is_null), true);
+  EXPECT_EQ(state.database.recall("SELECT ?", {""}, is_null), false);
+}
+
 TEST_F(Stored, EverythingOutlastsARestart) {
   const gate::Settings settings{gate::Level::strict, true, false, false};
   const gate::Subject editor{"app:editor", "Editor", "debian"};
