@@ -12,4 +12,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_dependencies(deskgate-static cli)
   target_link_libraries(deskgate-static PRIVATE Boost::json sodium icuuc icudata)
   set_target_properties(deskgate-static PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+  # Loading shared libraries would take half the time until `deskgate mcp` first answers, so it loads only libc.
+  target_sources(deskgate PRIVATE $<TARGET_OBJECTS:cli_static>)
+  target_link_options(deskgate PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  target_link_libraries(deskgate PRIVATE cli :libsodium.a)
 endif()
