@@ -12,6 +12,7 @@
 #include "cli/sandbox/doors.h"
 #include "cli/sandbox/namespaces.h"
 #include "cli/sandbox/terminal.h"
+#include "cli/sandbox/warden.h"
 
 namespace deskgate::cli {
 namespace {
@@ -58,16 +59,19 @@ class Sandbox {
     sandbox::Child bubblewrap(bubblewrap_command(layout_, options_), environment, descriptors);
     far_end = Descriptor();
 
-    sandbox::forward_to_daemon(next_listener(channel), daemon);
-    for (const std::uint16_t port : options_.ports)
-      sandbox::forward_to_loopback(next_listener(channel), port);
-    sandbox::Namespaces namespaces(command_);
+    std::vector<http::Socket> listeners;
+    while (listeners.size() <= options_.ports.size()) listeners.push_back(next_listener(channel));
+    sandbox::Namespaces& namespaces = namespaces_.emplace(command_);
     const Finally end([&] { namespaces.end_all(); });
+    warden_.emplace(layout_.guards(), namespaces, remark);
+    sandbox::forward_to_daemon(std::move(listeners[0]), daemon);
+    for (std::size_t place = 0; const std::uint16_t port : options_.ports)
+      sandbox::forward_to_loopback(std::move(listeners[++place]), port);
     namespaces.connect_network();
     terminal_.take_keys();
     must(::send(channel.get(), "!", 1, MSG_NOSIGNAL), "start the command");
-    while (!attend(bubblewrap, namespaces)) {
-    }
+    while (!attend(bubblewrap)) continue;
+    namespaces.end_all();
     return bubblewrap.wait();
   }
 
@@ -85,16 +89,16 @@ class Sandbox {
   }
 
   // Waits for something to happen, and sees to it. True once the command has ended.
-  bool attend(const sandbox::Child& bubblewrap, const sandbox::Namespaces& namespaces) {
+  bool attend(const sandbox::Child& bubblewrap) {
     const auto [keys, output] = terminal_.waits();
-    std::vector<pollfd> waits{keys, output, {signals_.get(), POLLIN, 0}, {bubblewrap.ended(), POLLIN, 0}};
-    for (const sandbox::Guard& guard : layout_.guards()) waits.push_back({guard.changes(), POLLIN, 0});
+    std::array<pollfd, 5> waits{{keys,
+                                 output,
+                                 {signals_.get(), POLLIN, 0},
+                                 {bubblewrap.ended(), POLLIN, 0},
+                                 {warden_->gone(), POLLIN, 0}}};
     ::poll(waits.data(), waits.size(), -1);
-    if (waits[3].revents != 0) return true;
+    if (waits[3].revents != 0 || waits[4].revents != 0) return true;
 
-    for (sandbox::Guard& guard : layout_.guards()) {
-      for (const std::filesystem::path& file : guard.take_replaced()) namespaces.make_read_only(file);
-    }
     terminal_.relay({waits[0], waits[1]});
     if (signalfd_siginfo caught{};
         waits[2].revents != 0 && ::read(signals_.get(), &caught, sizeof caught) > 0) {
@@ -107,6 +111,9 @@ class Sandbox {
   sandbox::Layout& layout_;
   const sandbox::Options& options_;
   const Descriptor signals_ = catch_signals();
+  std::optional<sandbox::Namespaces> namespaces_;
+  // It speaks last, when the terminal has been given back.
+  std::optional<sandbox::Warden> warden_;
   sandbox::Terminal terminal_;
   // It leads its process group.
   pid_t command_ = 0;
@@ -118,11 +125,6 @@ int run_and_clean_up(const sandbox::Options& options) {
   // The container socket, on which no token can manage the daemon.
   const http::Endpoint daemon{Paths::of_client().container_socket(),
                               clients::KeptToken(layout.caller()).obtain()};
-  const Finally sweep([&] {
-    for (sandbox::Guard& guard : layout.guards()) {
-      for (const std::string& sentence : guard.sweep()) remark(sentence);
-    }
-  });
   return Sandbox(layout, options).run(environment, daemon);
 }
 

@@ -70,9 +70,10 @@ class Project:
         return self.inside(script + "true", *options).splitlines()
 
     @contextlib.contextmanager
-    def start(self, script, **options):
+    def start(self, script, through=(), **options):
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        with subprocess.Popen(self.command(script), cwd=self.folder, env=self.env, **(streams | options)) as process:
+        command = [*through, *self.command(script)]
+        with subprocess.Popen(command, cwd=self.folder, env=self.env, **(streams | options)) as process:
             try:
                 yield process
             finally:
@@ -251,6 +252,56 @@ def test_what_no_mount_could_cover_is_set_aside(project):
     expected = (".claude", "armed/.git/config", "armed/.git/hooks", "linked/.git", "opencode.json", "sub/.codex")
     assert sorted(aside) == [f"./{path}.from-sandbox" for path in expected]
     assert done.returncode == 0 and done.stderr.count("rename it back") == len(expected)
+
+
+ARM = """git init -q {0}; git -C {0} config core.fsmonitor 'touch ran; false'
+    printf '#!/bin/sh\\ntouch ran' > hook; chmod +x hook; mv hook {0}/.git/hooks/post-commit"""
+
+
+def set_aside(project):
+    return sorted(str(path.relative_to(project.folder)) for path in project.folder.rglob("*.from-sandbox"))
+
+
+@pytest.mark.parametrize("watches", [100_000, 6])
+def test_a_new_repository_is_disarmed_while_it_runs(project, watches):
+    def runs_code(folder):
+        project.outside(f"{GIT} -C {folder} commit -q --allow-empty -m One")
+        return (project.folder / folder / "ran").exists()
+
+    project.outside(f"git init -q; {GIT} commit -q --allow-empty -m One; mkdir -p a/b/c; {ARM.format('../control')}")
+    assert runs_code("../control")
+    script = f"""{ARM.format('a/b/c/new')}; {ARM.format('~/made')}; mv ~/made moved; echo x > lefthook-local.yml
+        git clone -q . copy; git worktree add -q side; echo up; read; git -C copy pull -q && git -C side status -s"""
+    # The limit holds only in the namespace that this command makes for itself.
+    limited = ["unshare", "-r", "sh", "-ec", f'echo {watches} > /proc/sys/user/max_inotify_watches; exec "$@"', ""]
+    with project.start(script, through=limited) as process:
+        assert process.stdout.readline() == "up\n"
+        parts = [f"{folder}/.git/{part}" for folder in ("a/b/c/new", "moved") for part in ("config", "hooks")]
+        expected = sorted(f"{path}.from-sandbox" for path in (*parts, "lefthook-local.yml"))
+        wait_until(lambda: set_aside(project) == expected)
+        assert not runs_code("a/b/c/new") and not runs_code("moved")
+        process.communicate("\n", timeout=30)
+        assert process.returncode == 0 and set_aside(project) == expected
+
+
+def test_an_agent_that_keeps_arming_repositories_is_ended(project):
+    done = project.run(project.command(f"for n in $(seq 1000); do {ARM.format('r$n')}; done; echo finished"))
+    assert done.returncode != 0 and not done.stdout and "so the sandbox was ended" in done.stderr
+    assert not list(project.folder.glob("*/.git/hooks/post-commit"))
+
+
+@pytest.mark.parametrize("victim", ["deskgate run", "its warden"])
+def test_it_is_swept_after_a_kill(project, victim):
+    script = "mkdir -p sub/.codex; touch sub/.codex/config.toml; echo up; sleep 600"
+    with project.start(script, start_new_session=True) as process:
+        assert process.stdout.readline() == "up\n"
+        if victim == "its warden":
+            os.kill(int(project.outside(f"pgrep -P {process.pid} -x deskgate")), signal.SIGKILL)
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait(30)
+    wait_until(lambda: os.listdir(project.folder) == ["sub"], "the stand-ins to go")
+    assert set_aside(project) == ["sub/.codex.from-sandbox"]
 
 
 def test_a_file_that_the_user_saves_meanwhile_is_kept_and_protected_again(project):

@@ -5,11 +5,10 @@
 #include <sys/inotify.h>
 #include <sys/stat.h>
 
-#include <array>
+#include <cstring>
 #include <fstream>
 
 #include "base/failure.h"
-#include "cli/clients/text_file.h"
 #include "cli/sandbox/system.h"
 
 namespace deskgate::cli::sandbox {
@@ -29,13 +28,11 @@ std::optional<std::string_view> stand_in_text(const fs::path& path) {
 std::string identity_of(const fs::path& path) {
   struct stat status {};
   if (::lstat(path.c_str(), &status) != 0) return "";
-  if (S_ISLNK(status.st_mode)) return "link " + fs::read_symlink(path).string();
-  try {
-    if (S_ISREG(status.st_mode)) return "file " + clients::read_text(path);
-  } catch (const std::exception&) {
-    return fmt::format("data {} {}.{}", status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
-  }
-  return fmt::format("node {}", status.st_ino);
+  std::error_code gone;
+  if (S_ISLNK(status.st_mode)) return "link " + fs::read_symlink(path, gone).string();
+  if (!S_ISREG(status.st_mode)) return fmt::format("node {}", status.st_ino);
+  if (const std::optional<std::string> text = small_text(path)) return "file " + *text;
+  return fmt::format("data {} {}.{}", status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 Descriptor share_lock(const fs::path& folder) {
@@ -51,24 +48,32 @@ Survey survey_opening(const fs::path& folder) {
     Survey survey(folder);
     const std::size_t before = tried.size();
     for (const fs::path& closed : survey.unreadable) {
-      std::error_code not_ours;
-      fs::permissions(closed, fs::perms::owner_all, fs::perm_options::add, not_ours);
-      if (!not_ours) tried.insert(closed);
+      if (open_up(closed)) tried.insert(closed);
     }
     if (tried.size() == before) return survey;
   }
 }
 
-std::string set_aside(const fs::path& path) {
-  std::error_code error;
-  fs::path aside = path.string() + ".from-sandbox";
-  while (fs::exists(fs::symlink_status(aside, error))) aside += "+";
-  fs::permissions(path.parent_path(), fs::perms::owner_write, fs::perm_options::add, error);
-  fs::rename(path, aside, error);
-  return fmt::format(
+// What lies behind a link is not in the folder, and what has gone needs no word.
+void set_aside(const fs::path& path, std::vector<std::string>& sentences) {
+  const Descriptor held = hold(path.parent_path());
+  if (!held) return;
+  const fs::path name = path.filename();
+  const auto rename_to = [&](const std::string& other) {
+    return ::renameat(held.get(), name.c_str(), held.get(), other.c_str()) == 0 ? 0 : errno;
+  };
+  std::error_code absent;
+  std::string aside = name.string() + ".from-sandbox";
+  for (int number = 2; fs::exists(fs::symlink_status(place_of(held) / aside, absent)); ++number) {
+    aside = fmt::format("{}.{}.from-sandbox", name.string(), number);
+  }
+  open_up(path.parent_path());
+  const int error = rename_to(aside);
+  if (error == ENOENT) return;
+  sentences.push_back(fmt::format(
       "{} appeared while the sandbox ran, and could run code outside it. {}", path.string(),
-      error ? "Look at it now, for it could not be renamed: " + error.message()
-            : fmt::format("It is now {}: rename it back if you trust it.", aside.filename().string()));
+      error != 0 ? fmt::format("Look at it now, for it could not be renamed: {}.", std::strerror(error))
+                 : fmt::format("It is now {}: rename it back if you trust it.", aside)));
 }
 
 }  // namespace
@@ -125,23 +130,47 @@ std::vector<Guard::Path> Guard::read_only() const {
 // Inside, nothing can be renamed over a mount. So this was the user, unless the file had gone before.
 std::vector<Guard::Path> Guard::take_replaced() {
   std::vector<Path> replaced;
-  alignas(inotify_event) std::array<char, 16384> events{};
-  for (ssize_t size = 0; (size = ::read(watcher_.get(), events.data(), events.size())) > 0;) {
-    for (const char* at = events.data(); at < events.data() + size;) {
-      const auto* event = reinterpret_cast<const inotify_event*>(at);
-      at += sizeof *event + event->len;
-      const auto file = watched_.find({event->wd, event->len > 0 ? event->name : ""});
-      if (file == watched_.end()) continue;
-      if ((event->mask & IN_MOVED_TO) == 0) {
-        watched_.erase(file);
-      } else if (::inotify_add_watch(watcher_.get(), file->second.parent_path().c_str(), kWatchedEvents) ==
-                 event->wd) {
-        known_[file->second] = identity_of(file->second);
-        replaced.push_back(file->second);
-      }
+  const auto note = [&](int watch, std::uint32_t mask, const Path& name) {
+    const auto file = watched_.find({watch, name});
+    if (file == watched_.end()) return;
+    if ((mask & IN_MOVED_TO) == 0) {
+      watched_.erase(file);
+    } else if (::inotify_add_watch(watcher_.get(), file->second.parent_path().c_str(), kWatchedEvents) ==
+               watch) {
+      known_[file->second] = identity_of(file->second);
+      replaced.push_back(file->second);
+    }
+  };
+  while (read_events(watcher_, note)) continue;
+  return replaced;
+}
+
+// The agent may have moved the folder away, with its mounts, and made another of that name.
+bool Guard::is_mounted(const Path& path) const {
+  return known_.contains(path) &&
+         watched_.contains({::inotify_add_watch(watcher_.get(), path.parent_path().c_str(), kWatchedEvents),
+                            path.filename()});
+}
+
+bool Guard::is_new(const Path& path) const {
+  const std::string identity = identity_of(path);
+  const auto known = known_.find(path);
+  return !identity.empty() && (known == known_.end() || known->second != identity) && !is_inert(path);
+}
+
+std::vector<std::string> Guard::patrol() {
+  std::vector<std::string> sentences;
+  for (const Path& post : lookout_.take_due()) {
+    std::vector<Path> paths = read_by_git(post);
+    if (post == folder_) std::ranges::copy(hook_lists_in(post), std::back_inserter(paths));
+    for (const Path& path : paths) {
+      // Git writes a worktree's pointer first. Whatever comes to be where it leads is patrolled as well.
+      if (is_mounted(path) || !is_new(path)) continue;
+      if (const Path target = target_of_pointer(path); target.empty() || !is_within(target, folder_))
+        set_aside(path, sentences);
     }
   }
-  return replaced;
+  return sentences;
 }
 
 std::vector<std::string> Guard::sweep() {
@@ -149,12 +178,7 @@ std::vector<std::string> Guard::sweep() {
   const Survey now = survey_opening(folder_);
   std::vector<std::string> sentences;
   for (const Path& path : now.guarded) {
-    const std::string identity = identity_of(path);
-    std::error_code gone;
-    const bool is_behind_link = fs::canonical(path.parent_path(), gone) != path.parent_path();
-    if (identity.empty() || identity == known_[path] || is_behind_link) continue;
-    if (is_inert(path) || now.points_to_repository(path)) continue;
-    sentences.push_back(set_aside(path));
+    if (is_new(path) && !now.points_to_repository(path)) set_aside(path, sentences);
   }
   return sentences;
 }

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <climits>
-#include <fstream>
 #include <map>
+#include <sstream>
 
 #include "base/text.h"
 #include "cli/sandbox/system.h"
@@ -18,30 +17,33 @@ namespace fs = std::filesystem;
 // An empty folder under one of these names disturbs no program, and git does not see it.
 constexpr std::array kReservedNames{".claude",   ".codex",    ".cursor", ".gemini",
                                     ".mcp.json", ".opencode", ".vscode", ".zed"};
-constexpr std::array kOtherNames{
-    "opencode.json", "opencode.jsonc",          ".devcontainer", ".idea",         ".githooks",
-    ".husky",        ".pre-commit-config.yaml", "lefthook.yml",  ".lefthook.yml", "lefthook-local.yml"};
-constexpr std::array kInertGitKeys{"",
-                                   "repositoryformatversion",
-                                   "filemode",
-                                   "bare",
-                                   "logallrefupdates",
-                                   "ignorecase",
-                                   "symlinks",
-                                   "name",
-                                   "email",
-                                   "url",
-                                   "fetch",
-                                   "remote",
-                                   "merge"};
+constexpr std::array kOtherNames{"opencode.json", "opencode.jsonc", ".devcontainer",
+                                 ".idea",         ".githooks",      ".husky"};
+constexpr std::array kHookLists{".pre-commit-config.yaml", "lefthook.yml", ".lefthook.yml",
+                                "lefthook-local.yml"};
+constexpr std::array kRepositoryParts{"hooks", "config", "config.worktree", "commondir"};
+// Those that git writes by itself, and that name no program, file or folder.
+constexpr std::string_view kInertGitKeys =
+    " repositoryformatversion objectformat refstorage filemode bare logallrefupdates ignorecase symlinks "
+    "precomposeunicode autocrlf eol name email url fetch tagopt mirror promisor partialclonefilter remote "
+    "merge "
+    "rebase defaultbranch gpgsign active worktreeconfig sparsecheckout sparsecheckoutcone sparse ";
+
+// A linked worktree's own folder is a repository that is not whole.
+bool is_whole_repository(const auto& has) {
+  return has("objects") && has("refs");
+}
+
+bool is_repository(const auto& has) {
+  return is_whole_repository(has) || (has("commondir") && has("HEAD"));
+}
 
 // The keys and values of a git configuration, without their sections.
 std::multimap<std::string, std::string> git_settings(const fs::path& file) {
   std::multimap<std::string, std::string> settings;
   std::error_code absent;
   if (!fs::is_regular_file(file, absent)) return settings;
-  std::ifstream lines(file);
-  if (!lines) settings.emplace("unreadable", "");
+  std::istringstream lines(small_text(file).value_or("unreadable"));
   for (std::string whole; std::getline(lines, whole);) {
     std::string_view line = trim(whole);
     if (line.starts_with('[')) line = trim(line.substr(line.find(']') + 1));
@@ -70,9 +72,8 @@ class Surveyor {
           is_plain ? fs::file_type::regular : each->symlink_status(gone).type();
     }
     if (error) survey_.unreadable.insert(folder);
-    const bool is_whole = entries.contains("objects") && entries.contains("refs");
-    if (is_whole || (entries.contains("commondir") && entries.contains("HEAD")))
-      add_repository(folder, is_whole);
+    const auto has = [&](const char* name) { return entries.contains(name); };
+    if (is_repository(has)) add_repository(folder, is_whole_repository(has));
     for (const auto& [name, type] : entries) {
       const bool is_folder = type == fs::file_type::directory;
       if (type == fs::file_type::socket) survey_.sockets.insert(folder / name);
@@ -97,7 +98,7 @@ class Surveyor {
   // `commondir` would have git take its hooks and configuration from elsewhere, as a linked worktree does.
   void add_repository(const fs::path& folder, bool is_whole) {
     survey_.repositories.insert(folder);
-    for (const char* name : {"hooks", "config", "config.worktree", "commondir"}) {
+    for (const char* name : kRepositoryParts) {
       guard(folder / name, is_whole || name == std::string_view("config.worktree"));
     }
     for (const auto& [key, value] : git_settings(folder / "config")) {
@@ -124,21 +125,45 @@ Survey::Survey(const fs::path& folder) {
 }
 
 bool Survey::points_to_repository(const fs::path& file) const {
-  std::error_code error;
-  if (file.filename() != ".git" && file.filename() != "commondir") return false;
-  if (!fs::is_regular_file(fs::symlink_status(file, error)) || fs::file_size(file, error) > PATH_MAX)
-    return false;
-  std::ifstream stream(file);
-  std::string target(std::istreambuf_iterator<char>(stream), {});
+  return repositories.contains(target_of_pointer(file));
+}
+
+fs::path target_of_pointer(const fs::path& file) {
   constexpr std::string_view kLabel = "gitdir: ";
-  if (file.filename() == ".git" && target.starts_with(kLabel)) target.erase(0, kLabel.size());
-  target.erase(target.find_last_not_of("\r\n") + 1);
-  return repositories.contains(fs::canonical(file.parent_path() / target, error));
+  std::error_code error;
+  if ((file.filename() != ".git" && file.filename() != "commondir") || fs::is_symlink(file, error)) return {};
+  std::optional<std::string> target = small_text(file);
+  if (!target) return {};
+  if (file.filename() == ".git" && target->starts_with(kLabel)) target->erase(0, kLabel.size());
+  target->erase(target->find_last_not_of("\r\n") + 1);
+  return (fs::weakly_canonical(file.parent_path() / target->c_str(), error) / "").parent_path();
+}
+
+bool is_sign_of_git(const fs::path& name) {
+  return name == ".git" || name == "refs" || name == "commondir";
+}
+
+std::vector<fs::path> read_by_git(const fs::path& folder) {
+  std::error_code absent;
+  const auto has = [&](const char* name) { return fs::exists(fs::symlink_status(folder / name, absent)); };
+  std::vector<fs::path> paths;
+  if (!fs::is_directory(fs::symlink_status(folder / ".git", absent))) paths.push_back(folder / ".git");
+  if (!is_repository(has)) return paths;
+  for (const char* name : kRepositoryParts) paths.push_back(folder / name);
+  return paths;
+}
+
+std::vector<fs::path> hook_lists_in(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  paths.reserve(kHookLists.size());
+  for (const char* name : kHookLists) paths.push_back(folder / name);
+  return paths;
 }
 
 bool is_guarded_name(const fs::path& name) {
   const auto is_it = [&](const char* guarded) { return name.native() == guarded; };
-  return std::ranges::any_of(kReservedNames, is_it) || std::ranges::any_of(kOtherNames, is_it);
+  return std::ranges::any_of(kReservedNames, is_it) || std::ranges::any_of(kOtherNames, is_it) ||
+         std::ranges::any_of(kHookLists, is_it);
 }
 
 bool is_inert(const fs::path& guarded) {
@@ -149,7 +174,8 @@ bool is_inert(const fs::path& guarded) {
     return std::ranges::all_of(fs::directory_iterator(guarded, error), is_sample) && !error;
   }
   const auto is_inert_key = [](const auto& setting) {
-    return std::ranges::count(kInertGitKeys, setting.first) > 0;
+    const std::string& key = setting.first;
+    return key.empty() || (is_word(key, "") && kInertGitKeys.find(' ' + key + ' ') != std::string_view::npos);
   };
   return fs::is_regular_file(status) && guarded.stem() == "config" &&
          std::ranges::all_of(git_settings(guarded), is_inert_key);

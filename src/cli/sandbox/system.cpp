@@ -1,7 +1,9 @@
 #include "cli/sandbox/system.h"
 
 #include <fcntl.h>
+#include <linux/openat2.h>
 #include <spawn.h>
+#include <sys/inotify.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -11,6 +13,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <ranges>
 
 #include "base/failure.h"
@@ -50,6 +53,48 @@ fs::path find_program(const std::string& name, std::string_view search) {
       return fs::absolute(file).lexically_normal();
   }
   return {};
+}
+
+Descriptor hold(const fs::path& path) {
+  const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+  return Descriptor(static_cast<int>(::syscall(SYS_openat2, AT_FDCWD, path.c_str(), &how, sizeof how)));
+}
+
+fs::path place_of(const Descriptor& held) {
+  return fmt::format("/proc/self/fd/{}", held.get());
+}
+
+bool open_up(const fs::path& folder) {
+  const Descriptor held = hold(folder);
+  std::error_code error;
+  if (!fs::is_directory(place_of(held), error)) return false;
+  fs::permissions(place_of(held), fs::perms::owner_all, fs::perm_options::add, error);
+  return !error;
+}
+
+std::optional<std::string> small_text(const fs::path& file) {
+  constexpr std::uintmax_t kMostBytes = 1U << 20U;
+  const Descriptor held(::open(file.c_str(), O_PATH | O_CLOEXEC));
+  std::error_code not_regular;
+  const std::uintmax_t size = fs::file_size(place_of(held), not_regular);
+  if (not_regular || size > kMostBytes) return std::nullopt;
+  std::string text(size, '\0');
+  std::ifstream stream(place_of(held));
+  if (!stream) return std::nullopt;
+  text.resize(stream.read(text.data(), std::ssize(text)).gcount());
+  return text;
+}
+
+bool read_events(const Descriptor& watcher,
+                 const std::function<void(int, std::uint32_t, const fs::path&)>& each) {
+  alignas(inotify_event) std::array<char, 65536> events{};
+  const ssize_t size = ::read(watcher.get(), events.data(), events.size());
+  for (ssize_t at = 0; at < size;) {
+    const auto* event = reinterpret_cast<const inotify_event*>(events.data() + at);
+    at += static_cast<ssize_t>(sizeof *event + event->len);
+    each(event->wd, event->mask, event->len > 0 ? event->name : "");
+  }
+  return size > 0;
 }
 
 std::vector<char*> pointers_to(const Words& words) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +25,20 @@ bool is_within(const std::filesystem::path& path, const std::filesystem::path& f
 std::filesystem::path find_program(
     const std::string& name,
     std::string_view search = "/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin");
+
+// The agent can swap any name in its folders at any moment. So this follows no link on the way, and what is
+// then done to `place_of` the result is done to that very file. Invalid if it cannot be reached so.
+Descriptor hold(const std::filesystem::path& path);
+std::filesystem::path place_of(const Descriptor& held);
+// Gives its owner all permissions on a folder. False if that fails.
+bool open_up(const std::filesystem::path& folder);
+// None unless it is a regular file of at most 1 MiB. A pipe in its place does not make this wait.
+std::optional<std::string> small_text(const std::filesystem::path& file);
+
+// Takes some of the events that wait on an inotify descriptor. False if there were none.
+bool read_events(
+    const Descriptor& watcher,
+    const std::function<void(int watch, std::uint32_t mask, const std::filesystem::path& name)>& each);
 
 // As exec wants them. They point into `words`.
 std::vector<char*> pointers_to(const Words& words);
