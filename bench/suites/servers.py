@@ -10,14 +10,15 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from harness.daemon import DESKGATE
+from harness.daemon import DESKGATE, Daemon
 from harness.servers import EVERYTHING, NODE, UNRULY, table, wait_for_servers
 from harness.waiting import wait_until
 from measure import Row, Stage, median_ms
 
 PEERS = Path(__file__).parents[1] / "node_modules/.bin"
 HELLO = {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
-ROUNDS = 1000
+ROUNDS = 2000
+IN_TURN = 100
 
 
 class Caller:
@@ -50,17 +51,24 @@ def on_stdio(command: list, env: dict[str, str]) -> Iterator[tuple[Caller, int]]
         yield Caller(exchange), process.pid
 
 
-def through_proxy(stage: Stage) -> Caller:
+def start_proxy(stage: Stage) -> int:
+    """Returns its port."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     stage.desktop.spawn([NODE, PEERS / "mcp-proxy", "--host", "127.0.0.1", "--port", str(port), "--", *EVERYTHING])
+
+    def listens() -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    wait_until(listens, "mcp-proxy to listen")
+    return port
+
+
+def on_http(port: int, token: str = "") -> Caller:
     connection = http.client.HTTPConnection("127.0.0.1", port)
     headers = {"Content-Type": "application/json", "Accept": "application/json, text/event-stream"}
-
-    def connected() -> bool:
-        with contextlib.suppress(ConnectionRefusedError):
-            connection.connect()
-        return connection.sock is not None
+    headers |= {"Authorization": f"Bearer {token}"} if token else {}
 
     def exchange(message: bytes) -> Iterator[bytes]:
         connection.request("POST", "/mcp", message, headers)
@@ -70,20 +78,43 @@ def through_proxy(stage: Stage) -> Caller:
         lines = [line.removeprefix(b"data: ") for line in response.read().splitlines()]
         return (line for line in lines if line.startswith(b"{"))
 
-    wait_until(connected, "mcp-proxy to listen")
     return Caller(exchange)
 
 
-def echo_times(ways: list[tuple[Caller, str]]) -> list[float]:
-    """The ways take turns, a hundred calls at a time, so that a change of load meets them all."""
+def bare_times(ways: list[tuple[Caller, str]]) -> list[float]:
+    """The ways take turns, so that a change of load meets them all."""
     times: list[list[float]] = [[] for _ in ways]
-    for _ in range(ROUNDS // 100):
+    for _ in range(ROUNDS // IN_TURN):
         for (caller, tool), own in zip(ways, times):
-            for _ in range(100):
+            for _ in range(IN_TURN):
                 start = time.perf_counter()
                 assert caller.text_of(tool, message="hello") == "Echo: hello"
                 own.append(1000 * (time.perf_counter() - start))
     return [statistics.median(own) for own in times]
+
+
+def official_times(ways: list[dict]) -> list[float]:
+    job = json.dumps({"ways": ways, "rounds": ROUNDS, "inTurn": IN_TURN}, default=str)
+    return json.loads(subprocess.check_output([NODE, Path(__file__).parents[1] / "echo.js", job]))
+
+
+def added_times(stage: Stage, daemon: Daemon, gated: Caller) -> Iterator[Row]:
+    with on_stdio(EVERYTHING, daemon.env) as (plain, _), stage.desktop.scope():
+        port = start_proxy(stage)
+        direct, ours, proxy = official_times([
+            {"tool": "echo", "command": EVERYTHING, "env": daemon.env},
+            {"tool": "all__echo", "command": [DESKGATE, "mcp"], "env": daemon.env},
+            {"tool": "echo", "url": f"http://127.0.0.1:{port}/mcp"},
+        ])
+        yield Row("Added to an allowed call to another server", ours - direct, {"mcp-proxy": proxy - direct}, 10, 0.6)
+        own_port = int(daemon.url.rpartition(":")[2])
+        direct, ours, on_port, proxy = bare_times([
+            (plain, "echo"), (gated, "all__echo"), (on_http(own_port, daemon.local_token), "all__echo"),
+            (on_http(port), "echo"),
+        ])
+        yield Row("The same, from a bare client", ours - direct, {"mcp-proxy": proxy - direct}, at_most=0.6)
+        yield Row("The same, with both on HTTP", on_port - direct, {"mcp-proxy": proxy - direct}, at_most=0.6)
+    assert sum(line["tool"] == "all__echo" and line["outcome"] == "ok" for line in daemon.audit()) == 3 * ROUNDS
 
 
 def calls(stage: Stage) -> Iterator[Row]:
@@ -93,10 +124,7 @@ def calls(stage: Stage) -> Iterator[Row]:
         wait_for_servers(daemon)
         for tool in ("all__echo", "big__act"):
             stage.user.answering("Accept", daemon.ok, "rules", "set", tool, "allow")
-        with on_stdio(EVERYTHING, daemon.env) as (plain, _), stage.desktop.scope():
-            direct, ours, proxy = echo_times([(plain, "echo"), (gated, "all__echo"), (through_proxy(stage), "echo")])
-        assert sum(line["tool"] == "all__echo" and line["outcome"] == "ok" for line in daemon.audit()) == ROUNDS
-        yield Row("Added to an allowed call to another server", ours - direct, {"mcp-proxy": proxy - direct}, 10, 0.6)
+        yield from added_times(stage, daemon, gated)
 
         def fetch(size: int) -> None:
             assert len(gated.text_of("big__act", how="behave", size=size)) == size
