@@ -187,7 +187,7 @@ Fields Drag::fields() {
   const std::array<std::string_view, 5> names{"to_index", "to_name", "to_role", "to_x", "to_y"};
   for (std::size_t at = 0; at < names.size(); ++at) {
     destination[at].name = names[at];
-    destination[at].description = "The same, for where to drop.";
+    destination[at].description = "Where to drop.";
   }
   return place_fields(from) + destination;
 }

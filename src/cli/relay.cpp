@@ -1,6 +1,7 @@
 #include "cli/relay.h"
 
 #include <poll.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <array>
@@ -9,6 +10,7 @@
 #include "api/catalog.h"
 #include "base/finally.h"
 #include "cli/launch.h"
+#include "mcp/batch.h"
 #include "mcp/changes.h"
 #include "mcp/conversation.h"
 #include "mcp/lines.h"
@@ -33,15 +35,17 @@ mcp::Message own_subscription() {
 }
 
 // Not stdio's, since a client may hand over a pipe that does not block.
-void write_out(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t count = ::write(STDOUT_FILENO, bytes.data(), bytes.size());
+void write_line(std::string_view line) {
+  for (char end = '\n';;) {
+    const std::array parts{iovec{const_cast<char*>(line.data()), line.size()}, iovec{&end, 1}};
+    const ssize_t count = ::writev(STDOUT_FILENO, parts.data(), parts.size());
+    if (count > std::ssize(line)) return;
     pollfd room{.fd = STDOUT_FILENO, .events = POLLOUT};
     if (count < 0 && errno != EAGAIN && errno != EINTR) {
       fail(Code::failed, "Cannot write to the client: {}.", std::strerror(errno));
     }
     if (count < 0) ::poll(&room, 1, -1);
-    bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    line.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
   }
 }
 
@@ -99,14 +103,14 @@ class Relay {
   }
 
   void announce_change() const {
-    for (const json::value& listener : listeners_) write_out(mcp::tools_changed(listener) + '\n');
+    for (const json::value& listener : listeners_) write_line(mcp::tools_changed(listener));
   }
 
   void subscribe(mcp::Message listen) {
     const json::value id = listen.id;
     const bool wanted = mcp::wants_changes(listen);
     const mcp::Answer answer = answer_of(std::move(listen), http::connection_lost());
-    if (answer.fault) return write_out(answer.text + '\n');
+    if (answer.fault) return batches_.pass(answer.text);
     if (wanted) listeners_.push_back(id);
   }
 
@@ -119,9 +123,13 @@ class Relay {
       try {
         const std::optional<std::string> line = lines_.next();
         if (!line) return;
-        take(mcp::parse(*line), *line);
+        if (may_batch_ && mcp::is_batch(*line)) {
+          batches_.open(*line, std::bind_front(&Relay::take, this));
+        } else {
+          take(mcp::parse(*line), *line);
+        }
       } catch (const mcp::Error& error) {
-        write_out(mcp::response(error) + '\n');
+        write_line(mcp::response(error));
       }
     }
   }
@@ -132,6 +140,7 @@ class Relay {
       if (message.method == "notifications/cancelled" && !cancelled.is_null()) {
         std::erase(listeners_, cancelled);
         if (link_) link_->pending.erase(mcp::response_prefix(cancelled));
+        batches_.forget(cancelled);
       }
       if (link_) forward(line);
       return;
@@ -139,6 +148,7 @@ class Relay {
     if (message.method == mcp::kListen) return subscribe(std::move(message));
     if (message.method == "initialize") {
       if (greeting_.empty()) listeners_.emplace_back();
+      may_batch_ = mcp::has_batches(mcp::text_of(mcp::member(message.params, "protocolVersion")));
       greeting_ = mcp::request("initialize", message.params, "deskgate-greeting");
       if (link_) forward(greeting_);
     }
@@ -186,8 +196,8 @@ class Relay {
     std::size_t end = inbox.size();
     inbox += bytes;
     while ((end = inbox.find('\n', end)) != std::string::npos) {
-      deliver(std::string_view(inbox).substr(begin, ++end - begin));
-      begin = end;
+      deliver(std::string_view(inbox).substr(begin, end - begin));
+      begin = ++end;
     }
     inbox.erase(0, begin);
   }
@@ -198,7 +208,7 @@ class Relay {
     if (line == changed_) return announce_change();
     const auto answered =
         std::erase_if(link_->pending, [&](const auto& call) { return line.starts_with(call.first); });
-    if (answered > 0 || !mcp::is_response(line)) write_out(line);
+    if (answered > 0 || !mcp::is_response(line)) batches_.pass(line);
   }
 
   void check_pulse() {
@@ -215,19 +225,20 @@ class Relay {
     for (auto& [prefix, message] : pending) answer_here(std::move(message), failure);
   }
 
-  static void answer_here(mcp::Message request, const Failure& failure = http::connection_lost()) {
-    write_out(answer_of(std::move(request), failure).text + '\n');
+  void answer_here(mcp::Message request, const Failure& failure = http::connection_lost()) {
+    batches_.pass(answer_of(std::move(request), failure).text);
   }
 
   static mcp::Answer answer_of(mcp::Message request, const Failure& failure) {
     const mcp::Service offline{.list = api::catalog, .call = [&](const gate::Call&) { return failure; }};
     mcp::Conversation conversation;
-    return conversation.answer(*conversation.receive(std::move(request)), offline,
-                               [](std::string_view message) { write_out(std::string(message) + '\n'); });
+    return conversation.answer(*conversation.receive(std::move(request)), offline, write_line);
   }
 
   std::array<char, 65536> buffer_;
   mcp::Lines lines_;
+  bool may_batch_ = false;
+  mcp::Batches batches_{write_line};
   std::optional<Time> input_closed_;
   // The client's `initialize`, for each daemon that this process comes to talk to.
   std::string greeting_;
@@ -239,8 +250,8 @@ class Relay {
   bool turned_away_ = false;
   Time next_look_;
   const mcp::Message subscription_ = own_subscription();
-  const std::string acknowledged_ = mcp::acknowledgment(subscription_) + '\n';
-  const std::string changed_ = mcp::tools_changed(subscription_.id) + '\n';
+  const std::string acknowledged_ = mcp::acknowledgment(subscription_);
+  const std::string changed_ = mcp::tools_changed(subscription_.id);
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "http/mcp_endpoint.h"
 
 #include "base/bytes.h"
+#include "mcp/batch.h"
 #include "mcp/changes.h"
 #include "mcp/events.h"
 #include "mcp/headers.h"
@@ -39,45 +40,90 @@ Response event_stream() {
                       {"x-accel-buffering", "no"}}};
 }
 
-// One JSON object if the answer is all that there is to say, else a stream of events.
-void answer(mcp::Conversation& conversation, mcp::Turn turn, const mcp::Service& service, const Visit& visit,
-            const Headers& more_headers) {
-  const bool modern = mcp::is_modern(turn.request);
-  bool streaming = false;
-  const mcp::Send send = [&](std::string_view message) {
-    if (!std::exchange(streaming, true)) visit.channel.begin_stream(event_stream());
-    visit.channel.stream(mcp::event_of(message));
-  };
-  mcp::Answer last = conversation.answer(std::move(turn), service, send, visit.gone);
-  if (streaming || last.text.empty()) {
-    send(last.text);
-    return visit.channel.stream("");
+// Plain JSON if the answer is all that there is to say, else a stream of events.
+class Answering {
+ public:
+  explicit Answering(Channel& channel) : channel_(channel) {}
+
+  mcp::Send sender() {
+    return [this](std::string_view message) { stream(message); };
   }
-  Response response = json_response(std::move(last.text));
-  if (modern && last.fault) response.status = last.fault == mcp::Fault::method_not_found ? 404 : 400;
-  response.headers.insert(more_headers.begin(), more_headers.end());
-  visit.channel.respond(response);
+
+  // An empty text is that of a cancelled request.
+  void finish(std::string text, unsigned status = 200, const Headers& more_headers = {}) {
+    if (streaming_ || text.empty()) {
+      stream(text);
+      return channel_.stream("");
+    }
+    Response response = json_response(std::move(text), status);
+    response.headers.insert(more_headers.begin(), more_headers.end());
+    channel_.respond(response);
+  }
+
+ private:
+  void stream(std::string_view message) {
+    if (!std::exchange(streaming_, true)) channel_.begin_stream(event_stream());
+    channel_.stream(mcp::event_of(message));
+  }
+
+  Channel& channel_;
+  bool streaming_ = false;
+};
+
+// A request with no such header is of revision 2025-03-26, which did not have it yet.
+bool may_batch(const Headers& headers) {
+  const std::string_view version = headers.get("mcp-protocol-version");
+  return version.empty() || mcp::has_batches(version);
+}
+
+// All are received before any is answered, so that each can be cancelled. Then they run in their order.
+void answer_batch(std::string_view batch, mcp::Conversation& conversation, const mcp::Service& service,
+                  const Visit& visit) {
+  std::vector<mcp::Turn> turns;
+  std::vector<std::string> responses;
+  for (const std::string& text : mcp::split_batch(batch)) {
+    try {
+      if (auto turn = conversation.receive(mcp::parse_in_batch(text))) turns.push_back(std::move(*turn));
+    } catch (const mcp::Error& error) {
+      service.refused(error);
+      responses.push_back(mcp::response(error));
+    }
+  }
+  if (turns.empty() && responses.empty()) return visit.channel.respond({.status = 202});
+  Answering answering(visit.channel);
+  for (mcp::Turn& turn : turns) {
+    responses.push_back(conversation.answer(std::move(turn), service, answering.sender(), visit.gone).text);
+  }
+  std::erase(responses, "");
+  answering.finish(mcp::batch_of(responses), turns.empty() ? 400 : 200);
 }
 
 }  // namespace
 
 void McpEndpoint::post(const Request& request, const Visit& visit, gate::CallerId caller,
                        const mcp::Service& service) try {
+  const auto joined = [&] {
+    const bool named = request.headers.contains(kSessionHeader);
+    return named ? find(caller, request.headers.get(kSessionHeader)) : Entry();
+  };
+  if (mcp::is_batch(request.body) && may_batch(request.headers)) {
+    return answer_batch(request.body, *joined().conversation, service, visit);
+  }
   mcp::Message message = mcp::parse(request.body);
   if (message.is_request()) check_headers(request.headers, message);
 
-  Entry entry;
-  Headers more_headers;
-  const bool legacy = !mcp::is_modern(message);
-  if (legacy && message.method == "initialize") {
-    entry = open(caller);
-    more_headers.emplace(kSessionHeader, entry.id);
-  } else if (legacy && request.headers.contains(kSessionHeader)) {
-    entry = find(caller, request.headers.get(kSessionHeader));
-  }
+  const bool modern = mcp::is_modern(message);
+  const bool opens = !modern && message.method == "initialize";
+  const Entry entry = opens ? open(caller) : modern ? Entry() : joined();
   std::optional<mcp::Turn> turn = entry.conversation->receive(std::move(message));
   if (!turn) return visit.channel.respond({.status = 202});
-  answer(*entry.conversation, std::move(*turn), service, visit, more_headers);
+
+  Answering answering(visit.channel);
+  auto [text, fault] = entry.conversation->answer(std::move(*turn), service, answering.sender(), visit.gone);
+  const unsigned status = !modern || !fault ? 200 : fault == mcp::Fault::method_not_found ? 404 : 400;
+  Headers more_headers;
+  if (opens) more_headers.emplace(kSessionHeader, entry.id);
+  answering.finish(std::move(text), status, more_headers);
 } catch (const mcp::Error& error) {
   service.refused(error);
   visit.channel.respond(json_response(mcp::response(error), 400));

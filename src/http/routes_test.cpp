@@ -218,6 +218,17 @@ TEST_F(Routing, ModernHeadersMustMatchTheBody) {
   }
 }
 
+TEST_F(Routing, TakesBatchesInTheRevisionThatHasThem) {
+  const std::string ping = mcp::request("ping", {}, 1);
+  const Response mixed = mcp(fmt::format("[{},7]", ping));
+  EXPECT_EQ(mixed.status, 200);
+  EXPECT_THAT(mixed.body, testing::MatchesRegex(R"(\[.*-32600.*"id":1,"result".*\])"));
+  EXPECT_EQ(mcp("[7]").status, 400);
+  EXPECT_EQ(mcp(fmt::format("[{}]", mcp::request("notifications/initialized", {}))).status, 202);
+  EXPECT_EQ(mcp('[' + ping + ']', {{"mcp-protocol-version", "2025-03-26"}}).status, 200);
+  EXPECT_THAT(mcp('[' + ping + ']', {{"mcp-protocol-version", "2025-06-18"}}).body, HasSubstr("has batches"));
+}
+
 TEST_F(Routing, ALegacyConversationIsItsCallersOwnUntilItEnds) {
   const std::string hello = mcp::request("initialize", {{"clientInfo", {{"name", "old"}}}}, 1);
   const std::string snap =

@@ -1,6 +1,7 @@
 #include "mcp/content.h"
 
 #include "base/bytes.h"
+#include "mcp/message.h"
 
 namespace deskgate::mcp {
 namespace {
@@ -9,26 +10,47 @@ json::object text_item(std::string_view text) {
   return {{"type", "text"}, {"text", text}};
 }
 
-json::object describe(const api::Spec& spec) {
-  json::object tool{{"name", spec.name},
-                    {"title", spec.title},
-                    {"description", spec.description},
-                    {"inputSchema", spec.input_schema},
-                    {"annotations",
-                     {{"readOnlyHint", spec.read_only},
-                      {"destructiveHint", !spec.read_only},
-                      // An app or a command can reach the network and show what strangers wrote.
-                      {"openWorldHint", spec.kind != api::Kind::read}}}};
-  if (!spec.output_schema.empty()) tool["outputSchema"] = spec.output_schema;
+// Every agent reads the whole list, so it is spared the bounds that only keep nonsense out: a text's length,
+// a number's where that is vast, the same both ways or only says "from 1", and that there are no other
+// arguments. A call that passes one is told the bound.
+void drop_outer_bounds(json::object& schema) {
+  constexpr std::int64_t kVast = 100'000'000;
+  for (const char* key : {"minLength", "maxLength", "minItems"}) schema.erase(key);
+  if (member(schema, "additionalProperties") == false) schema.erase("additionalProperties");
+  const std::int64_t* most = member(schema, "maximum").if_int64();
+  if (most == nullptr || *most >= kVast || member(schema, "minimum") == -*most) {
+    for (const char* key : {"minimum", "maximum"}) schema.erase(key);
+  }
+  if (json::value* items = schema.if_contains("items")) drop_outer_bounds(items->as_object());
+  if (json::value* properties = schema.if_contains("properties")) {
+    for (auto& property : properties->as_object()) drop_outer_bounds(property.value().as_object());
+  }
+}
+
+// `destructiveHint` means nothing for a read, and `openWorldHint` is true unless it is given: an app or a
+// command can reach the network and show what strangers wrote.
+json::object annotations_of(const api::Spec& spec) {
+  json::object hints{{"readOnlyHint", spec.read_only}};
+  if (!spec.read_only) hints["destructiveHint"] = true;
+  if (spec.kind == api::Kind::read) hints["openWorldHint"] = false;
+  return hints;
+}
+
+json::object describe(api::Spec spec) {
+  if (spec.server.empty()) drop_outer_bounds(spec.input_schema);
+  json::object tool{{"name", spec.name}, {"title", spec.title}, {"description", spec.description}};
+  tool["inputSchema"] = std::move(spec.input_schema);
+  tool["annotations"] = annotations_of(spec);
+  if (!spec.output_schema.empty()) tool["outputSchema"] = std::move(spec.output_schema);
   return tool;
 }
 
 }  // namespace
 
-json::object tool_list(const std::vector<api::Spec>& specs) {
+json::object tool_list(std::vector<api::Spec> specs) {
   json::object list;
   json::array& tools = list["tools"].emplace_array();
-  for (const api::Spec& spec : specs) tools.emplace_back(describe(spec));
+  for (api::Spec& spec : specs) tools.emplace_back(describe(std::move(spec)));
   return list;
 }
 

@@ -8,7 +8,7 @@
 
 namespace deskgate::mcp {
 
-json::object tool_list(const std::vector<api::Spec>& specs);
+json::object tool_list(std::vector<api::Spec> specs);
 json::object tool_result(api::Reply reply);
 
 }  // namespace deskgate::mcp

@@ -1,6 +1,7 @@
 #include "mcp/inbox.h"
 
 #include "base/text.h"
+#include "mcp/batch.h"
 #include "mcp/versions.h"
 
 namespace deskgate::mcp {
@@ -28,6 +29,18 @@ void Inbox::count(std::size_t bytes) {
 }
 
 std::string Inbox::hear(std::string_view text) try {
+  if (!is_batch(text)) return hear_one(text);
+  count(kBytesOfMessage);
+  std::vector<std::string> replies;
+  for (const std::string& message : split_batch(text)) replies.push_back(hear_one(message));
+  std::erase(replies, "");
+  return batch_of(replies);
+} catch (const Error&) {
+  // A log line such as "[info] ready".
+  return "";
+}
+
+std::string Inbox::hear_one(std::string_view text) try {
   count(kBytesOfMessage);
   // Many servers print a banner or a log line where only messages belong.
   if (!trim(text).starts_with('{')) return "";

@@ -52,6 +52,7 @@ class Inbox {
     std::optional<Failure> failure;
   };
 
+  std::string hear_one(std::string_view text);
   void take(Message message, std::size_t bytes);
   Slot* slot_of(const json::value& id);
 

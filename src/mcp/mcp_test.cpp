@@ -2,7 +2,9 @@
 
 #include <random>
 
+#include "api/catalog.h"
 #include "fakes/say_and_snap.h"
+#include "mcp/content.h"
 #include "mcp/lines.h"
 #include "mcp/stream.h"
 #include "mcp/versions.h"
@@ -152,10 +154,20 @@ TEST_F(Mcp, ProgressOnlyRises) {
 
 TEST_F(Mcp, AnnotatesTools) {
   const json::value tools = ask("tools/list").at_pointer("/result/tools");
-  EXPECT_EQ(to_text(tools.at(0).at("annotations")),
-            R"({"readOnlyHint":true,"destructiveHint":false,"openWorldHint":false})");
-  EXPECT_EQ(to_text(tools.at(1).at("annotations")),
-            R"({"readOnlyHint":false,"destructiveHint":true,"openWorldHint":true})");
+  EXPECT_EQ(to_text(tools.at(0).at("annotations")), R"({"readOnlyHint":true,"openWorldHint":false})");
+  EXPECT_EQ(to_text(tools.at(1).at("annotations")), R"({"readOnlyHint":false,"destructiveHint":true})");
+}
+
+TEST(ToolList, IsSmallAndKeepsTheBoundsThatMatter) {
+  const json::value list = tool_list(api::catalog());
+  EXPECT_LE(to_text(list).size(), 24'000);
+  const json::value& click = list.at_pointer("/tools/3/inputSchema/properties");
+  EXPECT_EQ(click.at_pointer("/count/maximum"), 3);
+  EXPECT_TRUE(member(click.at("x"), "maximum").is_null() && member(click.at("name"), "maxLength").is_null());
+
+  const json::object theirs{{"type", "object"}, {"properties", {{"text", {{"maxLength", 5}}}}}};
+  const json::value passed = tool_list({{.input_schema = theirs, .server = "other"}});
+  EXPECT_EQ(passed.at_pointer("/tools/0/inputSchema"), theirs);
 }
 
 TEST_F(Mcp, ShapesResultsAndNamesTheClientOnTheCard) {

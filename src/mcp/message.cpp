@@ -51,7 +51,10 @@ const json::value& Message::meta(std::string_view key) const {
 
 Message parse(std::string_view text) {
   json::value value = parse_or_refuse(text);
-  if (!value.is_object()) throw Error(Fault::invalid_request, "Send one JSON object at a time, not a batch.");
+  if (!value.is_object()) {
+    throw Error(Fault::invalid_request,
+                "A message must be a JSON object. Only revision 2025-03-26 has batches.");
+  }
   json::object& object = value.get_object();
   Message message{.id = member(object, "id"), .method = std::string(text_of(member(object, "method")))};
   // An error that answers an unreadable request has no id.

@@ -135,6 +135,23 @@ def test_a_bad_line_is_refused_by_its_id_and_the_next_one_works(daemon, agent):
     assert outcomes(daemon, "run_command") == []
 
 
+def test_a_batch_is_answered_as_one_in_the_revision_that_has_them(daemon):
+    def message(method, id=None, **params):
+        return {"jsonrpc": "2.0", "method": method, "params": params} | ({"id": id} if id else {})
+
+    def on_stdio(version):
+        lines = (json.dumps(each) for each in (message("initialize", 9, protocolVersion=version), batch))
+        return json.loads(daemon.ok("mcp", input="\n".join(lines)).splitlines()[1])
+
+    batch = [message("notifications/initialized"), message("tools/call", 1, name=READ), message("ping", 2), 7]
+    for answers in (on_stdio("2025-03-26"), daemon.http("POST", "/mcp", batch)[1]):
+        by_id = {answer["id"]: answer for answer in answers}
+        assert by_id[1]["result"]["structuredContent"] == {"keys": []} and by_id[2]["result"] == {}
+        assert len(answers) == 3 and by_id[None]["error"]["code"] == -32600
+    assert on_stdio("2025-06-18")["error"]["code"] == -32600
+    assert outcomes(daemon, READ) == ["ok", "ok"]
+
+
 def test_a_flood_of_calls_gets_one_reply_each(daemon, agent):
     calls = [agent.start(READ) if number % 100 else agent.start(READ, pad="x" * 500_000) for number in range(2000)]
     assert [call.result().error for call in calls] == [None if n % 100 else "invalid_params" for n in range(2000)]
