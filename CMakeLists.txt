@@ -35,6 +35,7 @@ endif()
 
 include(cmake/folders.cmake)
 deskgate_add_folders(src)
+add_subdirectory(packaging)
 if(DESKGATE_TESTS)
   add_subdirectory(tests/fakes)
   add_subdirectory(tests/fuzz)

@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-COVERED = ["src/base", "src/api", "src/gate", "src/tools", "src/mcp", "src/store"]
+COVERED = ["src/base", "src/api", "src/gate", "src/setup", "src/tools", "src/mcp", "src/store"]
 # The routes and the client. The sockets under them are tested end to end.
 COVERED += [f"src/http/{name}.cpp" for name in ("address", "admission", "client", "endpoint", "management",
                                                 "mcp_endpoint", "message", "routes")]

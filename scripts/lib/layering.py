@@ -8,10 +8,10 @@ from pathlib import Path
 from includes import includes_of
 
 # A folder of src/ may include itself and the layers before its own.
-LAYERS = [["base"], ["api"], ["gate", "reference"], ["mcp"], ["tools", "store", "procfs"],
+LAYERS = [["base"], ["api"], ["gate", "reference", "setup"], ["mcp"], ["tools", "store", "procfs"],
           ["http", "platform", "terminal"], ["ui", "cli"], ["daemon"]]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer}
-CORE = {"base", "api", "gate", "tools", "mcp"}
+CORE = {"base", "api", "gate", "setup", "tools", "mcp"}
 
 # What the core may include is listed, so that nothing gets in by being forgotten.
 STANDARD = r"[a-z_]+"

@@ -1,4 +1,4 @@
-deskgate_library(USES http cli_clients cli_sandbox)
+deskgate_library(USES http cli_clients cli_install cli_sandbox)
 
 add_library(cli_main OBJECT main.cpp)
 target_link_libraries(cli_main PUBLIC cli)

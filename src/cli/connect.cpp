@@ -1,8 +1,9 @@
 #include "cli/connect.h"
 
 #include "base/failure.h"
-#include "cli/clients/changes.h"
 #include "cli/clients/kept_token.h"
+#include "cli/clients/pairing.h"
+#include "cli/install/installation.h"
 #include "cli/output.h"
 
 namespace deskgate::cli {
@@ -24,27 +25,22 @@ bool write_changes(const clients::Changes& changes) {
 
 void connect(const ConnectOptions& options) {
   const clients::Known client = clients::find_client(options.client);
-  const clients::KeptToken token(client.name);
-  const std::string program = std::filesystem::read_symlink("/proc/self/exe");
-  clients::Changes changes(client);
-  changes.add_server({.program = program, .token_file = token.file()});
-  // A hook that is there stays, and follows the program if that has moved.
-  const Hooked hooked = options.hook_all ? Hooked::every : options.hook ? Hooked::asked : changes.hooked();
-  changes.set_hook(hooked, program);
+  std::optional<Hooked> hooked;
+  if (options.hook || options.hook_all) hooked = options.hook_all ? Hooked::every : Hooked::asked;
+  const clients::Changes changes =
+      clients::changes_to_connect(client, install::Installation::own().command, hooked);
   if (options.only_print) return show_changes(changes);
 
-  token.obtain();
+  clients::KeptToken(client.name).obtain();
   const bool changed = write_changes(changes);
   print(fmt::format("{} is connected, as the caller `{}`. {}", client.title, client.name,
                     changed ? "Restart it if it is running." : "Its files needed no change."));
-  if (hooked != Hooked::none && !client.hook->advice.empty()) print(client.hook->advice);
+  if (changes.hooked() != Hooked::none && !client.hook->advice.empty()) print(client.hook->advice);
 }
 
 void disconnect(const ConnectOptions& options) {
   const clients::Known client = clients::find_client(options.client);
-  clients::Changes changes(client);
-  changes.remove_server();
-  changes.set_hook(Hooked::none, "");
+  const clients::Changes changes = clients::changes_to_disconnect(client);
   if (options.only_print) return show_changes(changes);
 
   const bool changed = write_changes(changes);

@@ -1,63 +1,127 @@
 #include "cli/launch.h"
 
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/file.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 #include <thread>
 
-#include "base/finally.h"
-#include "cli/sandbox/system.h"
+#include "cli/install/installation.h"
+#include "cli/install/programs.h"
+#include "cli/manage.h"
+#include "setup/finding.h"
 
 namespace deskgate::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using sandbox::pointers_to;
+using install::Errand;
+using sandbox::must;
 
-// Standard input and output carry the protocol, and a client's environment may hold its API key: the child
-// gets none of them.
-bool succeeds(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
-  posix_spawn_file_actions_t actions{};
-  ::posix_spawn_file_actions_init(&actions);
-  const Finally destroy([&] { ::posix_spawn_file_actions_destroy(&actions); });
-  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    ::posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
+bool has_display() {
+  return !variable("DISPLAY").value_or("").empty() || !variable("WAYLAND_DISPLAY").value_or("").empty();
+}
+
+bool is_own(const http::Endpoint& endpoint) {
+  return endpoint.address == http::local_endpoint().address;
+}
+
+// A client's environment may hold its API key, so systemctl gets none of it.
+bool tell_service(const std::string& verb) {
+  const fs::path runtime = Paths::of_client().runtime.parent_path();
+  std::error_code unreadable;
+  return fs::exists(runtime / "systemd", unreadable) &&
+         Errand{{"systemctl", "--user", verb, "deskgate.service"}, {"XDG_RUNTIME_DIR=" + runtime.string()}}
+             .attempt()
+             .succeeded;
+}
+
+// An agent may have had the service started where the manager knew of no display. That daemon can show no
+// card, and must not stand in the way of one that can.
+void replace_blind_service() {
+  const http::Client client(http::local_endpoint());
+  if (!tell_service("is-active") || !client.is_alive()) return;
+  const setup::Findings findings = setup::findings_in(client.post("/v1/manage/doctor", "{}"));
+  const auto card = std::ranges::find(findings, "Card", &setup::Finding::part);
+  if (card != findings.end() && !card->works) tell_service("stop");
+}
+
+bool wait_for(const std::function<bool()>& condition, Duration patience) {
+  for (Duration waited{}; waited < patience; waited += 20ms) {
+    if (condition()) return true;
+    std::this_thread::sleep_for(20ms);
   }
-  pid_t child = 0;
-  int status = 0;
-  return ::posix_spawnp(&child, command[0].c_str(), &actions, nullptr, pointers_to(command).data(),
-                        pointers_to(environment).data()) == 0 &&
-         ::waitpid(child, &status, 0) == child && status == 0;
+  return false;
+}
+
+// In this session and not as a service, since the service manager may not know the display.
+void start_in_background() {
+  replace_blind_service();
+  const Paths paths = Paths::of();
+  const auto answers = [] { return http::Client(http::local_endpoint()).is_alive(); };
+  if (answers()) return;
+
+  fs::create_directories(paths.state);
+  const std::string log_file = paths.state / "daemon.log";
+  const Descriptor log(must(::open(log_file.c_str(), O_RDWR | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0600),
+                            "write " + log_file));
+  const pid_t daemon = must(::fork(), "start the daemon");
+  if (daemon == 0) {
+    ::setsid();
+    ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) ::dup2(log.get(), stream);
+    ::close_range(STDERR_FILENO + 1, ~0U, 0);
+    fs::current_path("/");
+    become_daemon({});
+  }
+  wait_for([&] { return answers() || ::waitpid(daemon, nullptr, WNOHANG) != 0; }, 60s);
+  // After a double click it ends because another has just started.
+  if (!wait_for(answers, 2s)) fail(Code::failed, "The daemon did not start. {}", sandbox::text_in(log));
 }
 
 }  // namespace
 
 void become_daemon(std::vector<std::string> arguments) {
-  const fs::path daemon = fs::read_symlink("/proc/self/exe").replace_filename("deskgated");
+  if (has_display() || std::ranges::count(arguments, "--terminal") > 0) replace_blind_service();
+  const fs::path daemon = install::Installation::own().programs / "deskgated";
   arguments.insert(arguments.begin(), daemon);
-  ::execv(daemon.c_str(), pointers_to(arguments).data());
+  ::execv(daemon.c_str(), sandbox::pointers_to(arguments).data());
   fail(Code::failed, "Cannot start {}: {}. It must stand beside `deskgate`.", daemon.string(),
        std::strerror(errno));
 }
 
 bool start_service(const http::Client& client) {
-  const Paths paths = Paths::of_client();
-  const fs::path runtime = paths.runtime.parent_path();
-  std::error_code unreadable;
-  if (client.endpoint().address != http::local_endpoint().address ||
-      !fs::exists(runtime / "systemd", unreadable) ||
-      !succeeds({"systemctl", "--user", "--no-block", "start", "deskgate.service"},
-                {"XDG_RUNTIME_DIR=" + runtime.string()})) {
-    return false;
+  return is_own(client.endpoint()) && tell_service("start") &&
+         wait_for([&] { return client.is_alive(); }, 10s);
+}
+
+void quit() {
+  change("quit", {});
+  // Its socket closes some time before another daemon could start.
+  const Descriptor lock(::open((Paths::of_client().runtime / "daemon.lock").c_str(), O_RDONLY | O_CLOEXEC));
+  if (!wait_for([&] { return ::flock(lock.get(), LOCK_SH | LOCK_NB) == 0; }, 30s)) {
+    throw Failure(Code::timeout, "The daemon has not ended yet.", Effect::unknown);
   }
-  for (Duration waited{}; waited < 10s; waited += 20ms) {
-    if (client.is_alive()) return true;
-    std::this_thread::sleep_for(20ms);
+}
+
+void with_windows(const std::function<void()>& command) {
+  try {
+    return command();
+  } catch (const Failure& failure) {
+    const bool unreachable = dynamic_cast<const http::Unreachable*>(&failure) != nullptr;
+    if (!(unreachable || failure.code() == Code::no_display) || !has_display() || !is_own(http::locate()))
+      throw;
   }
-  return false;
+  try {
+    start_in_background();
+    command();
+  } catch (const Failure& failure) {
+    // Whoever clicked the desktop entry sees no standard error.
+    if (::isatty(STDERR_FILENO) == 0) Errand{{"notify-send", "--", "deskgate", failure.what()}}.attempt();
+    throw;
+  }
 }
 
 }  // namespace deskgate::cli

@@ -15,4 +15,11 @@ namespace deskgate::cli {
 // if `client` looks for the daemon elsewhere.
 bool start_service(const http::Client& client);
 
+// Returns once the daemon has ended.
+void quit();
+
+// Runs a command that opens a window. If it finds no daemon with a display, and this process has one, it
+// starts the daemon in the background first.
+void with_windows(const std::function<void()>& command);
+
 }  // namespace deskgate::cli

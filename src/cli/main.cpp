@@ -10,15 +10,40 @@
 #include "cli/hook.h"
 #include "cli/launch.h"
 #include "cli/manage.h"
+#include "cli/manual.h"
 #include "cli/output.h"
 #include "cli/relay.h"
 #include "cli/run.h"
 #include "cli/sandbox/inside.h"
+#include "cli/upkeep.h"
 
 namespace deskgate::cli {
 namespace {
 
 constexpr int kUsageError = 2;
+
+Usage usage_of(const CLI::App& command) {
+  Usage usage{command.get_name(), command.get_description()};
+  for (const CLI::Option* option : command.get_options()) {
+    if (option == command.get_help_ptr()) continue;
+    Usage::Option& added = usage.options.emplace_back(
+        Usage::Option{.description = option->get_description(), .required = option->get_required()});
+    for (const std::string& name : option->get_snames()) added.flags.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) added.flags.push_back("--" + name);
+    const std::string type = option->get_type_name();
+    added.value = added.flags.empty() ? option->get_name(true) : type.substr(0, type.find(':'));
+  }
+  for (const CLI::App* inner : command.get_subcommands({})) {
+    Usage described = usage_of(*inner);
+    // One with no name is a group of options, and one with no group is hidden.
+    if (inner->get_name().empty()) {
+      std::ranges::move(described.options, std::back_inserter(usage.options));
+    } else if (!inner->get_group().empty()) {
+      usage.commands.push_back(std::move(described));
+    }
+  }
+  return usage;
+}
 
 // Only one command runs, so they share the places for their options.
 class CommandLine {
@@ -27,7 +52,7 @@ class CommandLine {
     app_.set_version_flag("--version", "deskgate " + std::string(version()), "Print the version and exit");
     app_.require_subcommand(0, 1);
     app_.footer(
-        "To begin, run `deskgate serve`, and pair your agent with `deskgate connect CLIENT`.\n"
+        "To begin, run `deskgate panel`, and connect your agent there or with `deskgate connect CLIENT`.\n"
         "`deskgate COMMAND --help` says more. A change that loosens the rules waits for you to accept it.\n"
         "DESKGATE_URL, DESKGATE_TOKEN and DESKGATE_TOKEN_FILE choose another daemon or caller.");
     add_serve();
@@ -41,14 +66,17 @@ class CommandLine {
     add_keys();
     add_servers();
     add_file_tools();
+    add_upkeep();
+    add_manual();
   }
 
   int run(int count, char** words) {
     // A command to run is kept from the parser, which would split a word like [a,b].
     char** const end = words + count;
-    if (count > 1 && (words[1] == std::string_view("run") || words[1] == std::string_view(kEnterCommand))) {
+    const std::string_view first = count > 1 ? words[1] : "";
+    if (first == "run" || first == kEnterCommand || first == "complete") {
       char** const dashes = std::find(words, end, std::string_view("--"));
-      sandbox_.command.assign(std::min(dashes + 1, end), end);
+      (first == "complete" ? typed_ : sandbox_.command).assign(std::min(dashes + 1, end), end);
       count = static_cast<int>(dashes - words);
     }
     try {
@@ -147,7 +175,9 @@ class CommandLine {
   }
 
   void add_oversight() {
-    changing(&app_, "panel", "Open the panel", "panel");
+    command(&app_, "panel", "Open the panel, and start the daemon if it is not running")->callback([] {
+      with_windows([] { change("panel", {}); });
+    });
     changing(&app_, "pause", "Refuse every read and action of every agent", "pause");
     changing(&app_, "resume", "Let agents ask again", "resume");
     listing(&app_, "sessions", "List the live sessions",
@@ -268,6 +298,32 @@ class CommandLine {
     tools->callback([this] { open_file_tools(files_); });
   }
 
+  void add_upkeep() {
+    with_json(
+        command(&app_, "doctor", "Say what works here and how to fix the rest; exit 0 if apps can be used"))
+        ->callback([this] { doctor(as_json_); });
+
+    CLI::App* login = command(&app_, "autostart", "Show or set whether deskgate starts at login");
+    login->add_option("STATE", state_, "on or off")->check(CLI::IsMember({"on", "off"}));
+    login->callback([this] { autostart(state_); });
+
+    CLI::App* updating =
+        command(&app_, "update", "Install the newest signed release, if a tarball installed this");
+    const CLI::Option* only = updating->add_flag("--check")->description("Only say whether there is one");
+    updating->callback([only] { update_installation(static_cast<bool>(*only)); });
+
+    changing(&app_, "restart", "Restart the daemon, once no card or call is waiting", "restart");
+    command(&app_, "quit", "End the daemon")->callback(quit);
+  }
+
+  // For the build and the shells.
+  void add_manual() {
+    command(&app_, "man-page", "")->group("")->callback([this] { print(man_page(usage_of(app_))); });
+    command(&app_, "complete", "")->group("")->callback([this] {
+      if (const std::string words = completions(usage_of(app_), typed_); !words.empty()) print(words);
+    });
+  }
+
   static CLI::App* command(CLI::App* parent, const char* name, const char* description) {
     return parent->add_subcommand(name, description)->footer("")->group("Commands");
   }
@@ -300,6 +356,8 @@ class CommandLine {
                 "deskgate"};
   std::vector<std::string> daemon_flags_;
   std::vector<std::string> files_;
+  std::vector<std::string> typed_;
+  std::string state_;
   CallOptions call_;
   ConnectOptions connect_;
   sandbox::Options sandbox_;

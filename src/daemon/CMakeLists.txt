@@ -1,5 +1,6 @@
 deskgate_library(
   USES store
+       cli_install
        platform_linux_apps
        platform_linux_atspi
        platform_linux_clock

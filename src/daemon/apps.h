@@ -7,6 +7,7 @@
 #include "platform/linux/x11/clipboard.h"
 #include "platform/linux/x11/input.h"
 #include "platform/linux/x11/windows.h"
+#include "setup/finding.h"
 #include "tools/apps/tools.h"
 
 namespace deskgate::daemon {
@@ -30,6 +31,13 @@ class AppTools {
   }
 
   const apps::Desktop& desktop() const { return desktop_; }
+
+  setup::Findings findings() try {
+    windows_.list();
+    return {setup::essential({.part = "Windows", .meaning = "Apps' windows can be seen."})};
+  } catch (const Failure& failure) {
+    return {setup::essential(setup::broken("Windows", failure.what(), "Start deskgate on your desktop."))};
+  }
 
  private:
   platform::Programs programs_;

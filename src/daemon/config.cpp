@@ -27,6 +27,11 @@ class Entry {
     if (!holds) refuse(fmt::format("`{}` must be {}", visible(name_), what));
   }
 
+  bool flag() const {
+    expect(node_.is_boolean(), "true or false");
+    return node_.as_boolean()->get();
+  }
+
   std::string text() const {
     expect(node_.is_string(), "a text in quotes");
     std::string text = node_.as_string()->get();
@@ -171,6 +176,7 @@ Config read_table(const toml::table& table, Config config) {
       {"listen", [&](const Entry& entry) { config.listen = read_listen(entry); }},
       {"approval_timeout_sec", [&](const Entry& entry) { config.patience.approval = entry.seconds(); }},
       {"action_timeout_sec", [&](const Entry& entry) { config.patience.action = entry.seconds(); }},
+      {"check_for_updates", [&](const Entry& entry) { config.check_for_updates = entry.flag(); }},
       {"deny_apps", [&](const Entry& entry) { reach.deny_apps = read_apps(entry); }},
       {"files",
        [&](const Entry& entry) {

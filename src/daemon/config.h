@@ -11,6 +11,7 @@ namespace deskgate::daemon {
 struct Config {
   std::string listen = "127.0.0.1:7710";
   gate::Patience patience;
+  bool check_for_updates = true;
   // What the file asks for. gate::AcceptedConfig has what is in force.
   gate::Reach reach;
 };

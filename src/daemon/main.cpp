@@ -4,8 +4,10 @@
 
 #include "base/text.h"
 #include "base/version.h"
+#include "cli/install/installation.h"
+#include "cli/install/programs.h"
+#include "daemon/assistant.h"
 #include "daemon/process.h"
-#include "daemon/tools.h"
 #include "http/server.h"
 #include "terminal/cards.h"
 #include "ui/ui.h"
@@ -16,6 +18,8 @@ namespace {
 struct Options {
   bool terminal = false;
   bool trust_synthetic_input = false;
+  // Only shows that its libraries load and the config file is right.
+  bool check = false;
 };
 
 Options read_options(std::span<char*> arguments) {
@@ -25,6 +29,8 @@ Options read_options(std::span<char*> arguments) {
       options.terminal = true;
     } else if (argument == "--trust-synthetic-input") {
       options.trust_synthetic_input = true;
+    } else if (argument == "--check") {
+      options.check = true;
     } else {
       fail(Code::invalid_params, "There is no option {}. See `deskgate serve --help`.", visible(argument));
     }
@@ -50,11 +56,14 @@ void ask_about_config(Core& core, const std::stop_token& stop) {
   }
 }
 
-void serve(const Options& options) {
+// Returns whether to start again.
+bool serve(const Options& options) {
   protect_memory();
   const Shutdown shutdown;
   Core core(Paths::of());
   Tools tools{core};
+  Ending ending(core);
+  Assistant assistant(core, tools, ending);
 
   ui::Ui ui({.clock = core.clock,
              .approvals = core.approvals,
@@ -64,29 +73,51 @@ void serve(const Options& options) {
              .health = tools.system.health(),
              .recorder = tools.system.recorder(),
              .storage = tools.system.storage(),
-             .bin = tools.system.bin()},
+             .bin = tools.system.bin(),
+             .setup = assistant},
             {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
   std::optional<terminal::Cards> cards;
   if (options.terminal) cards.emplace(core.approvals, core.clock);
+  assistant.shows_cards = ui.has_display() || options.terminal;
   const auto open_file_tools = [&](const std::vector<std::string>& files) {
     tools.file_tools.select_from_file_manager(files);
     ui.open_panel("File tools");
   };
   const auto put_back = [&](std::int64_t id) { return tools.system.bin().put_back(id, "local"); };
   const http::Server server({core.clock, core.gate, core.toolbox, core.sessions, core.state.tokens,
-                             core.controls, [&] { ui.open_panel(); }, open_file_tools, put_back},
+                             core.controls, [&] { ui.open_panel(); }, open_file_tools, put_back,
+                             [&] { return setup::to_json(assistant.examine()); }, [&] { ending.restart(); },
+                             [&] { ending.quit(); }},
                             core.paths, core.config.listen);
 
   say(fmt::format("Version {} is serving on {}{}{}", version(), core.paths.socket().string(),
                   server.url().empty() ? "" : " and ", server.url()));
-  if (server.url().empty() && !core.config.listen.empty()) {
+  assistant.port_is_taken = server.url().empty() && !core.config.listen.empty();
+  if (assistant.port_is_taken) {
     say(fmt::format("{} is taken, so only the sockets are served.", core.config.listen));
   }
-  if (!ui.has_display() && !options.terminal) {
+  if (!assistant.shows_cards) {
     say("There is no display, so whatever needs a card is refused. `deskgate serve --terminal` asks here.");
   }
   const std::jthread config_card([&](const std::stop_token& stop) { ask_about_config(core, stop); });
   ui.run(shutdown.requested());
+  return ending.is_restart();
+}
+
+void run(std::span<char*> arguments) {
+  using namespace cli;
+  const Options options = read_options(arguments.subspan(1));
+  if (options.check) {
+    read_config(Paths::of().config_file());
+    return;
+  }
+  // Before Qt adds to it.
+  const sandbox::Words environment = install::own_environment();
+  if (!serve(options)) return;
+  std::string program = install::Installation::own().newest("deskgated");
+  arguments[0] = program.data();
+  sandbox::must(::execve(program.c_str(), arguments.data(), sandbox::pointers_to(environment).data()),
+                "start " + program);
 }
 
 }  // namespace
@@ -95,7 +126,7 @@ void serve(const Options& options) {
 int main(int count, char** arguments) {
   using namespace deskgate::daemon;
   try {
-    serve(read_options(std::span(arguments, count).subspan(1)));
+    run(std::span(arguments, count));
     return 0;
   } catch (const std::exception& error) {
     say(error.what());

@@ -236,6 +236,23 @@ class Manager {
     return done("Open the panel");
   }
 
+  json::value doctor() const {
+    read({});
+    return services_.examine();
+  }
+
+  json::value restart() const {
+    read({});
+    services_.restart();
+    return done("Restart the daemon, once no card or call is waiting");
+  }
+
+  json::value quit() const {
+    read({});
+    services_.quit();
+    return done("End the daemon");
+  }
+
  private:
   void read(const api::Fields& fields) const { api::read(fields, arguments_); }
 
@@ -319,6 +336,9 @@ json::value manage(const Services& services, std::string_view verb, const json::
       {"servers/unmark", &Manager::mark_command<false>},
       {"panel", &Manager::open_panel},
       {"file-tools", &Manager::open_file_tools},
+      {"doctor", &Manager::doctor},
+      {"restart", &Manager::restart},
+      {"quit", &Manager::quit},
   };
   const auto route = kRoutes.find(verb);
   if (route == kRoutes.end()) fail(Code::not_found, "There is no such route.");

@@ -70,13 +70,16 @@ class Routing : public testing::Test {
   fakes::World world;
   const std::string named = bearer(world.controls.issue_token("agent"));
   int panels = 0;
+  std::string endings;
   std::function<void(std::string_view part)> streamed;
   std::vector<std::string> in_hand;
   std::stop_source gone;
-  Routes routes{{world.clock, world.gate, world.toolbox, world.sessions, world.state.tokens, world.controls,
-                 [this] { ++panels; }, [this](const std::vector<std::string>& files) { in_hand = files; },
-                 [](std::int64_t id) { return fmt::format("Put back {}", id); }},
-                "http://here"};
+  Routes routes{
+      {world.clock, world.gate, world.toolbox, world.sessions, world.state.tokens, world.controls,
+       [this] { ++panels; }, [this](const std::vector<std::string>& files) { in_hand = files; },
+       [](std::int64_t id) { return fmt::format("Put back {}", id); }, [] { return json::array{"findings"}; },
+       [this] { endings += "restart "; }, [this] { endings += "quit"; }},
+      "http://here"};
 };
 
 TEST_F(Routing, LogsWhatIsRefusedBeforeTheGate) {
@@ -342,6 +345,10 @@ TEST_F(Routing, ManagesTokensSessionsHistoryAndThePanel) {
   EXPECT_THAT(manage("panel", R"({"page":1})"), StartsWith("invalid_params"));
   manage("panel");
   EXPECT_EQ(panels, 1);
+  EXPECT_EQ(manage("doctor"), R"(["findings"])");
+  manage("restart");
+  manage("quit");
+  EXPECT_EQ(endings, "restart quit");
   manage("file-tools", R"({"files":["/a.pdf"]})");
   EXPECT_EQ(in_hand, std::vector<std::string>{"/a.pdf"});
 }

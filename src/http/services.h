@@ -19,6 +19,11 @@ struct Services {
   std::function<void(const std::vector<std::string>& files)> open_file_tools;
   // Undoes the move to the Trash that has this id in History, and says what it did.
   std::function<std::string(std::int64_t)> put_back;
+  // The findings on every part.
+  std::function<json::value()> examine;
+  // Both return before it happens.
+  std::function<void()> restart;
+  std::function<void()> quit;
 };
 
 }  // namespace deskgate::http

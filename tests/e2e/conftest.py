@@ -8,6 +8,7 @@ from apps.fixtures import browse, lab, pages  # noqa: F401
 from harness.clients import Client
 from harness.daemon import Daemon
 from harness.desktop import Desktop
+from harness.installed import prefix  # noqa: F401
 from harness.user import User
 
 

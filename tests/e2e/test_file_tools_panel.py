@@ -4,27 +4,26 @@ import json
 import zipfile
 
 import pytest
-from harness.daemon import DESKGATE, REPOSITORY
 from harness.made_up import document, photo, text_of
 from harness.panel import Panel
 from harness.waiting import wait_until
 from PIL import Image
 
-ENTRY = REPOSITORY / "packaging/org.deskgate.FileTools.desktop"
-
 
 @pytest.fixture
-def daemon(start_daemon, tmp_path):
+def daemon(start_daemon, prefix, tmp_path):
     """Its file manager only notes what it was asked to show, in the file `opened`."""
     opener = tmp_path / "bin/xdg-open"
     opener.parent.mkdir()
     opener.write_text(f'#!/bin/sh\necho "$1" >> {tmp_path}/opened\n')
     opener.chmod(0o755)
-    return start_daemon(env={"PATH": f"{opener.parent}:{DESKGATE.parent}:/usr/bin:/bin"})
+    started = start_daemon(env={"PATH": f"{opener.parent}:/usr/bin:/bin"})
+    started.entry = prefix / "share/applications/org.deskgate.FileTools.desktop"
+    return started
 
 
 def open_with(user, daemon, *files):
-    user.desktop.spawn(["gio", "launch", ENTRY, *files], env=daemon.env)
+    user.desktop.spawn(["gio", "launch", daemon.entry, *files], env=daemon.env)
     user.read(files[0].name, Panel.title)
     return Panel(user, daemon).open()
 
@@ -36,7 +35,6 @@ def choose_tool(user, panel, title):
 
 
 def test_open_with_runs_a_tool_and_history_opens_its_folder(user, daemon, tmp_path):
-    user.desktop.run("desktop-file-validate", ENTRY)
     panel = open_with(user, daemon, photo(daemon.home / "-holiday 1.jpg"), photo(daemon.home / "caf\udce9.jpg"))
     choose_tool(user, panel, "Res")
     user.hands.click(*panel.control("Width").box.center, count=3)

@@ -99,7 +99,7 @@ def test_it_has_the_service_manager_start_the_daemon(daemon, connect, tmp_path):
     wait_until((tmp_path / "asked").exists)
     daemon.start()
     assert not call.result().error
-    assert (tmp_path / "asked").read_text() == "--user --no-block start deskgate.service \n"
+    assert (tmp_path / "asked").read_text() == "--user start deskgate.service \n"
 
 
 def test_a_bad_token_is_a_result_that_the_model_can_read(daemon, connect):

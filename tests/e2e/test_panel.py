@@ -17,7 +17,7 @@ READ = "list_saved_keys"
 
 @pytest.fixture
 def panel(user, daemon):
-    return Panel(user, daemon).open()
+    return Panel(user, daemon).open().turn_to("Activity")
 
 
 def error_of_read(client):

@@ -1,1 +1,1 @@
-deskgate_library(USES http TESTS_USE fakes)
+deskgate_library(USES http setup TESTS_USE fakes)

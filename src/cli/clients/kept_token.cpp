@@ -33,6 +33,10 @@ std::string KeptToken::read() const {
   return std::string(trim(read_text(file_)));
 }
 
+bool KeptToken::works() const try { return is_taken_as(read(), caller_); } catch (const http::Unreachable&) {
+  return true;
+}
+
 std::string KeptToken::obtain() const {
   if (std::string kept = read(); is_taken_as(kept, caller_)) return kept;
   std::string token(manage_token("issue", caller_).at("token").as_string());

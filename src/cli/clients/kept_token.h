@@ -17,6 +17,8 @@ class KeptToken {
   // Empty if none is kept.
   std::string read() const;
 
+  // Whether one is kept that the daemon takes. With the daemon down, whether one is kept.
+  bool works() const;
   // The one that is kept, if the daemon still takes it, so that the caller's rules last. Otherwise a new one.
   std::string obtain() const;
   // False if there was none to revoke.

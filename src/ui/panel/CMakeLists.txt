@@ -1,1 +1,1 @@
-deskgate_library(USES tools_files tools_filetools tools_system_health tools_system_storage ui_kit)
+deskgate_library(USES setup tools_files tools_filetools tools_system_health tools_system_storage ui_kit)

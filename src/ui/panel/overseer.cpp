@@ -1,13 +1,15 @@
 #include "ui/panel/overseer.h"
 
 #include "ui/panel/screen_lock.h"
+#include "ui/panel/status.h"
 
 namespace deskgate::ui {
 
 Overseer::Overseer(const Services& services, bool trust_synthetic_input)
-    : actions_(services.controls, [this](const std::string& message) { panel_.tell(message); }),
+    : services_(services),
+      actions_(services.controls, [this](const std::string& message) { panel_.tell(message); }),
       panel_(services, actions_, trust_synthetic_input),
-      tray_(actions_, [this] { open_panel(); }),
+      tray_(actions_, [this](std::string_view page) { open_panel(page); }),
       strip_(actions_) {
   next_refresh_.setSingleShot(true);
   connect(&next_refresh_, &QTimer::timeout, this, &Overseer::refresh);
@@ -29,7 +31,7 @@ void Overseer::refresh() {
     const gate::Overview overview = actions_.controls().overview();
     if (overview.stale_in)
       next_refresh_.start(std::chrono::ceil<std::chrono::milliseconds>(*overview.stale_in));
-    tray_.refresh(overview);
+    tray_.refresh(overview, has_update(services_));
     strip_.refresh(overview);
     if (panel_.isVisible()) panel_.refresh(overview);
   });

@@ -20,6 +20,7 @@ class Overseer final : public QObject {
  private:
   void refresh();
 
+  const Services& services_;
   Actions actions_;
   PanelWindow panel_;
   Tray tray_;

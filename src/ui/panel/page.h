@@ -36,12 +36,14 @@ Refresh health_page(Page& page);
 Refresh recordings_page(Page& page);
 Refresh storage_page(Page& page);
 Refresh settings_page(Page& page);
+Refresh setup_page(Page& page);
 
 struct PageEntry {
   std::string_view title;
   Refresh (*build)(Page&);
 };
 
+inline constexpr std::string_view kSetupPage = "Setup";
 inline constexpr std::array kPages{
     PageEntry{"Activity", activity_page},
     PageEntry{"Apps", apps_page},
@@ -56,6 +58,7 @@ inline constexpr std::array kPages{
     PageEntry{"Recordings", recordings_page},
     PageEntry{"Storage", storage_page},
     PageEntry{"Settings", settings_page},
+    PageEntry{kSetupPage, setup_page},
 };
 
 }  // namespace deskgate::ui

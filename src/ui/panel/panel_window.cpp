@@ -24,6 +24,14 @@ void chain_tab_stops(QLayout& layout, QWidget*& last) {
   }
 }
 
+// No agent has a token, and none has called.
+bool is_newcomer(const gate::Controls& controls) {
+  return controls.overview().recent.empty() &&
+         std::ranges::all_of(controls.callers(), [](const gate::Standing& standing) {
+           return standing.caller.id == gate::Caller::kLocal;
+         });
+}
+
 }  // namespace
 
 PanelWindow::PanelWindow(const Services& services, Actions& actions, bool trust_synthetic_input)
@@ -49,10 +57,11 @@ PanelWindow::PanelWindow(const Services& services, Actions& actions, bool trust_
 
   const int line = fontMetrics().height();
   setMinimumSize(QSize(48 * line, 24 * line).boundedTo(screen()->availableSize()));
-  resize(QSize(58 * line, 40 * line).boundedTo(screen()->availableSize() * 0.9));
+  resize(QSize(58 * line, 45 * line).boundedTo(screen()->availableSize() * 0.9));
 }
 
 void PanelWindow::open(std::string_view page) {
+  if (!std::exchange(was_opened_, true) && page.empty() && is_newcomer(context_.controls)) page = kSetupPage;
   const auto* named = std::ranges::find(kPages, page, &PageEntry::title);
   if (named != kPages.end() || !isVisible()) {
     const int index = named != kPages.end() ? static_cast<int>(named - kPages.begin()) : pages_->currentRow();
@@ -71,6 +80,7 @@ void PanelWindow::refresh(const gate::Overview& overview) {
   const Status status = status_of(overview);
   logo_->set(icon(status.glyph));
   status_->set(status.words);
+  update_->setVisible(has_update(context_.services));
   const bool paused = overview.settings.paused;
   pause_->set({pause_label(overview.settings), gate::change::Pause{!paused}}, "All agents");
   // Or a double click on Pause all would resume.
@@ -79,7 +89,7 @@ void PanelWindow::refresh(const gate::Overview& overview) {
   if (!refresh_page_) return;
   refresh_page_(overview);
   QWidget* last = pages_;
-  for (QWidget* next : std::initializer_list<QWidget*>{pause_, scroll_})
+  for (QWidget* next : std::initializer_list<QWidget*>{update_, pause_, scroll_})
     setTabOrder(std::exchange(last, next), next);
   chain_tab_stops(*scroll_->widget()->layout(), last);
 }
@@ -114,6 +124,7 @@ QWidget* PanelWindow::sidebar() {
   pages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   pages_->setCurrentRow(0);
   connect(pages_, &QListWidget::currentRowChanged, this, &PanelWindow::turn_to);
+  connect(update_, &QPushButton::clicked, [this] { open(kSetupPage); });
   pause_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
 
   auto* heading = new QHBoxLayout;
@@ -130,6 +141,7 @@ QWidget* PanelWindow::sidebar() {
   layout->setSpacing(14);
   layout->addLayout(heading);
   layout->addWidget(pages_, 1);
+  layout->addWidget(update_);
   layout->addWidget(pause_);
   return result;
 }

@@ -12,7 +12,7 @@ class PanelWindow final : public QWidget {
  public:
   PanelWindow(const Services& services, Actions& actions, bool trust_synthetic_input);
 
-  // With no title, it stays on the page that it was on.
+  // With no title, it stays on the page that it was on. A newcomer begins on Setup.
   void open(std::string_view page);
   void refresh(const gate::Overview& overview);
   // Shows a message at the foot of the page for a while.
@@ -32,11 +32,13 @@ class PanelWindow final : public QWidget {
   Picture* logo_ = new Picture({}, 36);
   Text* status_ = new Text("", Text::Look::small);
   QListWidget* pages_ = new QListWidget;
+  QPushButton* update_ = button("Update available", "link");
   ControlButton* pause_ = new ControlButton(context_);
   QScrollArea* scroll_ = new QScrollArea;
   Text* message_ = new Text("", Text::Look::warning);
   QWidget* message_box_ = column({warning_box(message_)}, 0);
   QTimer message_timer_;
+  bool was_opened_ = false;
   bool was_paused_ = false;
   Refresh refresh_page_;
 };

@@ -3,6 +3,9 @@
 #include "base/clock.h"
 #include "gate/controls.h"
 
+namespace deskgate::setup {
+class Assistant;
+}
 namespace deskgate::tools::filetools {
 class Desk;
 }
@@ -30,6 +33,7 @@ struct Services {
   tools::system::Recorder& recorder;
   const tools::system::Storage& storage;
   tools::system::Bin& bin;
+  setup::Assistant& setup;
 };
 
 }  // namespace deskgate::ui

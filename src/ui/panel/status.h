@@ -4,7 +4,10 @@
 #include <array>
 
 #include "gate/controls.h"
+#include "setup/assistant.h"
+#include "setup/updates.h"
 #include "ui/kit/icons.h"
+#include "ui/panel/services.h"
 
 namespace deskgate::ui {
 
@@ -19,6 +22,11 @@ inline Status status_of(const gate::Overview& overview) {
                                 Status{Glyph::logo_paused, "Paused"}};
   if (!overview.settings.enabled) return {Glyph::logo_paused, "Turned off"};
   return kByState.at(static_cast<std::size_t>(overview.state));
+}
+
+inline bool has_update(const Services& services) {
+  const setup::Updates* updates = services.setup.updates();
+  return updates != nullptr && !updates->status().available.empty();
 }
 
 inline std::string pause_label(const gate::Settings& settings) {

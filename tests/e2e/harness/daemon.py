@@ -19,6 +19,8 @@ DESKGATE = Path(os.environ.get("DESKGATE_BUILD", REPOSITORY / "build")) / "deskg
 class Daemon:
     """`env` is the whole environment to start from: a desktop's, or {} for a daemon with no display."""
 
+    command = DESKGATE
+
     def __init__(self, root, env, config="", args=()):
         self.root = Path(root)
         self.home = self.root / "home"
@@ -60,7 +62,7 @@ class Daemon:
 
     def start(self, through=(), **popen):
         """`through` is a command that the daemon is to be run by."""
-        command = [*through, DESKGATE, "serve", *self.args]
+        command = [*through, self.command, "serve", *self.args]
         with open(self.root / "daemon.log", "ab") as log:
             streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
             self.process = subprocess.Popen(command, env=self.env, **{**streams, **popen})
@@ -112,7 +114,7 @@ class Daemon:
     def cli(self, *args, env=None, input=""):
         """Runs `deskgate` to its end. `env` is laid over the daemon's."""
         return subprocess.run(
-            [DESKGATE, *args], env={**self.env, **(env or {})}, input=input, capture_output=True, text=True, timeout=120
+            [self.command, *args], env=self.env | (env or {}), input=input, capture_output=True, text=True, timeout=120
         )
 
     def ok(self, *args, **options):

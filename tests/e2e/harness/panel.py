@@ -7,7 +7,7 @@ from .reader import settled
 from .waiting import wait_until
 
 PAGES = ["Activity", "Apps", "Tool rules", "Callers", "Keys", "Servers", "Files", "File tools", "History", "Health",
-         "Recordings", "Storage", "Settings"]
+         "Recordings", "Storage", "Settings", "Setup"]
 
 
 class Panel:

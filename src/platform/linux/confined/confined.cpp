@@ -19,6 +19,7 @@
 
 #include "base/failure.h"
 #include "base/paths.h"
+#include "platform/linux/confined/helpers.h"
 
 namespace deskgate::platform {
 namespace {
@@ -110,6 +111,15 @@ std::string part_of(const Descriptor& file, std::size_t start, std::size_t end) 
   return bytes;
 }
 
+[[noreturn]] void fail_as_missing(std::string_view program) {
+  for (const Helper& helper : kHelpers) {
+    if (std::ranges::count(helper.programs, program) == 0) continue;
+    fail(Code::unsupported, "The program {} is not installed. The user can install the package {}.", program,
+         helper.package);
+  }
+  fail(Code::unsupported, "The program {} is not installed.", program);
+}
+
 }  // namespace
 
 Descriptor memory_file(std::string_view bytes) {
@@ -162,7 +172,7 @@ Outcome run_confined(const Job& job, const std::stop_token& stop) {
   int status = 0;
   while (::waitpid(pid, &status, 0) < 0 && errno == EINTR) continue;
 
-  if (launch.error == ENOENT) fail(Code::unsupported, "The program {} is not installed.", command[0]);
+  if (launch.error == ENOENT) fail_as_missing(command[0]);
   if (launch.error != 0) {
     fail(Code::failed, "Cannot start {}: {}.", command[0], std::generic_category().message(launch.error));
   }

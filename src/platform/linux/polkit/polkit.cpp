@@ -21,8 +21,14 @@ constexpr std::chrono::microseconds kStopLatency = 100ms;
 template <auto release, class T>
 using Owned = std::unique_ptr<T, decltype([](T* owned) { release(owned); })>;
 
+struct Refusal : Failure {
+  explicit Refusal(std::string_view cause)
+      : Failure(Code::denied, fmt::format("This needs the user's password, and {}.", cause)), why(cause) {}
+  std::string why;
+};
+
 [[noreturn]] void refuse(std::string_view why) {
-  fail(Code::denied, "This needs the user's password, and {}.", why);
+  throw Refusal(why);
 }
 
 void check(int status) {
@@ -90,19 +96,32 @@ Outcome ask(sd_bus* bus, bool interactive, const std::stop_token& stop, Duration
   return outcome_in(reply.get());
 }
 
-}  // namespace
+using Connection = std::unique_ptr<sd_bus, decltype(&sd_bus_flush_close_unref)>;
 
-void Polkit::confirm(const std::string& /*reason*/, const std::stop_token& stop, Duration patience) {
+// To a polkit that would ask for the password.
+Connection connect(const std::stop_token& stop, Duration patience) {
   sd_bus* bus = nullptr;
   check(sd_bus_open_system(&bus));
-  const Owned<sd_bus_flush_close_unref, sd_bus> connection(bus);
+  Connection connection(bus, sd_bus_flush_close_unref);
 
   // polkit says yes to root, and to whomever its own rules exempt. Such a yes shows no person.
   const Outcome unasked = ask(bus, false, stop, patience);
   if (unasked.authorized) refuse("polkit would not ask for it, as happens when deskgate runs as root");
   if (!unasked.challenge) refuse("polkit's rules forbid asking for it");
+  return connection;
+}
 
-  const Outcome asked = ask(bus, true, stop, patience);
+}  // namespace
+
+std::string Polkit::obstacle() try {
+  connect({}, 5s);
+  return "";
+} catch (const Refusal& refusal) {
+  return refusal.why;
+}
+
+void Polkit::confirm(const std::string& /*reason*/, const std::stop_token& stop, Duration patience) {
+  const Outcome asked = ask(connect(stop, patience).get(), true, stop, patience);
   if (asked.authorized) return;
   if (asked.dismissed) refuse("the user dismissed the dialog");
   refuse(asked.challenge ? "no polkit agent runs on this desktop to ask for it" : "it was not the right one");

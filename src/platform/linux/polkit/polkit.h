@@ -9,6 +9,8 @@ class Polkit : public gate::Authenticator {
  public:
   // polkit takes the dialog's text from the action's file, and no reason from an unprivileged caller.
   void confirm(const std::string& reason, const std::stop_token& stop, Duration patience) override;
+  // Why polkit would not ask, or nothing. It shows no dialog.
+  static std::string obstacle();
 };
 
 }  // namespace deskgate::platform

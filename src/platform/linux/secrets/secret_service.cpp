@@ -91,6 +91,14 @@ std::string SecretService::lookup(const std::string& id, const std::stop_token& 
   fail(Code::not_found, "The key's value is no longer in the keyring. The user must add the key again.");
 }
 
+bool SecretService::answers() try {
+  g_object_unref(Exchange().run(
+      [](auto... rest) { return secret_service_get_sync(SECRET_SERVICE_OPEN_SESSION, rest...); }));
+  return true;
+} catch (const Failure&) {
+  return false;
+}
+
 void SecretService::erase(const std::string& id) {
   Exchange exchange;
   exchange.run(

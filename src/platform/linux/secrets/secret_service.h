@@ -10,6 +10,8 @@ class SecretService : public gate::Vault {
   void store(const std::string& id, const std::string& label, const std::string& value) override;
   std::string lookup(const std::string& id, const std::stop_token& stop) override;
   void erase(const std::string& id) override;
+  // It asks the user nothing.
+  static bool answers();
 };
 
 }  // namespace deskgate::platform

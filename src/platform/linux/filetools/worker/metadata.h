@@ -2,6 +2,7 @@
 // which a picture would look different.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 

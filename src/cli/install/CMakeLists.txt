@@ -1,0 +1,1 @@
+deskgate_library(USES cli_clients cli_sandbox setup)

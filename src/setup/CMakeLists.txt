@@ -1,0 +1,1 @@
+deskgate_library(USES base PACKAGES re2 TESTS_USE fakes)
