@@ -41,10 +41,10 @@ configure() {
     -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold >/dev/null
 }
 
-# build/ is the product.
+# configure_product [OPTION...]: build/ is the product.
 configure_product() {
   install_packages scripts/packages/build*.txt
-  configure build -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
+  configure build -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2 "$@"
 }
 
 # build/check is for unit tests, coverage and clang-tidy.
