@@ -29,7 +29,7 @@ clone() {
   local folder=$1/home/user/deskgate
   local git=(git --git-dir="$folder/.git" --work-tree="$folder")
   mkdir -p "$folder"
-  "${git[@]}" init --quiet --initial-branch=main
+  [[ -d $folder/.git ]] || "${git[@]}" init --quiet --initial-branch=main
   "${git[@]}" config --unset core.worktree || true
   "${git[@]}" fetch --quiet "$PWD" "$2"
   "${git[@]}" update-index -q --refresh || true
