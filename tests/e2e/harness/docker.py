@@ -1,6 +1,7 @@
-"""A real Docker or Podman engine, with a socket, a store and a network namespace of its own. It takes root."""
+"""A real Docker or Podman engine, with a socket, a store and a network namespace of its own. It takes root or sudo."""
 
 import io
+import os
 import shutil
 import subprocess
 import tarfile
@@ -10,6 +11,7 @@ from pathlib import Path
 from .waiting import wait_until
 
 IMAGE = "localhost/busybox:test"
+AS_ROOT = ["sudo"] if os.getuid() else []
 
 
 class Engine:
@@ -51,9 +53,8 @@ class Engine:
             if containers := self.cli("ps", "-aq", check=False).split():
                 self.cli("kill", *containers, check=False)
                 self.cli("rm", "-f", *containers, check=False)
-            self.process.terminate()
-            self.process.wait(60)
-        shutil.rmtree(self.root, ignore_errors=True)
+            self.process.communicate(timeout=60)
+        subprocess.run([*AS_ROOT, "rm", "-rf", self.root], check=True)
 
     def _command(self):
         root, host = self.root, self.env["DOCKER_HOST"]
@@ -67,10 +68,13 @@ class Engine:
 
     def _start(self):
         # With a /run of its own, it finds no containerd or network state of the machine's.
-        script = f"mount -t tmpfs tmpfs /run && exec {self._command()}"
+        # It ends with its input, since an ordinary user cannot signal it.
+        script = f"""set -e; mount -t tmpfs tmpfs /run; {self._command()} &
+            until chown {os.getuid()} {self.socket} 2>/dev/null; do sleep 0.1; kill -0 $!; done
+            read -r _ || kill $!; wait"""
         with open(self.root / "log", "wb") as log:
             self.process = subprocess.Popen(
-                ["unshare", "--mount", "--net", "sh", "-c", script],
+                [*AS_ROOT, "unshare", "--mount", "--net", "sh", "-c", script], stdin=subprocess.PIPE,
                 env={"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "HOME": str(self.root)}, stdout=log, stderr=log)
 
         def answers():
