@@ -42,7 +42,7 @@ def add_notices(files: list[Path], folder: Path) -> None:
     shutil.copytree("/usr/share/common-licenses", folder / "common-licenses")
     for package in packages:
         shutil.copy(f"/usr/share/doc/{package}/copyright", folder / f"{package}.copyright")
-    sources = output("dpkg-query", "--show", "--showformat=${Package}: ${source:Package} ${source:Version}\n", *packages)
+    sources = output("dpkg-query", "-Wf", "${Package}: ${source:Package} ${source:Version}\n", *packages)
     (folder / "SOURCES").write_text(f"These are Debian's builds, unchanged, of these source packages.\n\n{sources}")
 
 

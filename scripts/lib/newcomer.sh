@@ -1,17 +1,28 @@
 #!/bin/bash
-# What scripts/test-packages runs inside a Debian tree. The packages are in /mnt/RELEASE.
+# What scripts/test-packages runs inside a Debian tree. The packages are in /mnt/RELEASE. The manual's commands stand
+# here word for word, which tests/e2e/test_manual.py checks.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 port=7712
+address=http://127.0.0.1:$port
+PATH=$HOME/.local/bin:$PATH
 
 make_packages() {
   install_packages <(echo minisign)
-  [[ -e ~/release.key ]] || minisign -GW -s ~/release.key -p ~/release.pub >/dev/null
-  DESKGATE_RELEASE_URL=http://127.0.0.1:$port DESKGATE_RELEASE_KEY=$(tail -n 1 ~/release.pub) scripts/package
-  scripts/sign-release ~/release.key
-  rm -rf "/mnt/$1"
+  rm -f ~/release.{key,pub}
+  printf 'password\npassword\n' | minisign -G -p ~/release.pub -s ~/release.key >/dev/null
+  DESKGATE_RELEASE_URL=$address DESKGATE_RELEASE_KEY=$(tail -n 1 ~/release.pub) scripts/package
+  echo password | scripts/sign-release ~/release.key
+  rm -rf "/mnt/${1:?}"
   cp -r dist "/mnt/$1"
+  cp ~/release.pub "/mnt/$1"
+}
+
+make_apt_ask_nothing() {
+  echo 'APT { Get::Assume-Yes true; Install-Recommends false; }; Dpkg::Use-Pty false; quiet 2;' |
+    sudo tee /etc/apt/apt.conf.d/99unattended >/dev/null
+  sudo apt-get update
 }
 
 # A GTK desktop, so it brings none of deskgate's Qt.
@@ -42,27 +53,33 @@ keeps_state() {
 }
 
 by_deb() {
-  sudo apt-get update -qq
-  sudo DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "/mnt/$1"/*.deb >/dev/null
+  make_apt_ask_nothing
+  cp -r "/mnt/$1" dist
+  sudo apt install ./dist/deskgate_*.deb 2>&1 | tail -n 3
   # Before a desktop brings what it may have forgotten to ask for.
-  if ldd /usr/libexec/deskgate/deskgate* | grep 'not found'; then exit 1; fi
+  if ldd /usr/libexec/deskgate/deskgate* 2>&1 | grep 'not found'; then exit 1; fi
   add_desktop_and_drop_checkout
   do_main_job /usr
-  keeps_state /usr sudo apt-get purge -qq deskgate
-  sudo DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends lintian >/dev/null
+  keeps_state /usr sudo apt remove deskgate
+  sudo apt-get install lintian 2>&1 | tail -n 1
   lintian --fail-on error,warning "/mnt/$1"/*.deb
 }
 
 by_tarball() {
+  install_packages <(printf '%s\n' minisign polkitd)
   add_desktop_and_drop_checkout
-  sudo rm /etc/sudoers.d/user
-  /usr/bin/python3 -m http.server --bind 127.0.0.1 --directory /mnt/12 $port &>/dev/null &
-  tar -xf /mnt/12/deskgate-*.tar.gz
-  deskgate-*/install
+  cp -r /mnt/12 dist
+  key=$(tail -n 1 dist/release.pub)
+  (cd dist && minisign -Vm SHA256SUMS -P "$key" && sha256sum --check --ignore-missing SHA256SUMS)
+  /usr/bin/python3 -m http.server --bind 127.0.0.1 --directory dist $port &>/dev/null &
+  tar -xf dist/deskgate-*.tar.gz
+  setpriv --no-new-privs deskgate-*/install
   rm -r deskgate-*
   kill -0 $!
   do_main_job ~/.local
-  ~/.local/bin/deskgate update | grep 'is the newest'
+  deskgate update --check | grep 'is the newest'
+  deskgate update | grep 'is the newest'
+  sudo install -m 644 ~/.local/lib/deskgate/current/share/polkit-1/actions/*.policy /usr/share/polkit-1/actions
   keeps_state ~/.local ~/.local/lib/deskgate/current/install --remove
 }
 
@@ -70,7 +87,7 @@ by_source() {
   install_packages <(echo git)
   git clone --quiet "file://$PWD" ~/clone
   (cd ~/clone && scripts/build && sudo cmake --install build >/dev/null)
-  sudo rm -rf ~/clone
+  rm -rf ~/clone
   add_desktop_and_drop_checkout
   do_main_job /usr/local
 }
@@ -78,6 +95,9 @@ by_source() {
 by_readme() {
   scripts/demo
   scripts/test "${@:2}"
+  # The developer's pages.
+  scripts/build inspect
+  ninja -C build/check tools_keys_test && build/check/src/tools/keys/tools_keys_test
 }
 
 "$@"

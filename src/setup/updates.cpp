@@ -16,8 +16,8 @@ void Updates::begin(Phase phase) {
     if (status_.phase != Phase::unchecked && status_.phase != Phase::checked) return;
     status_.phase = phase;
     status_.trouble.clear();
+    begun_.notify_one();
   }
-  begun_.notify_one();
   parts_.on_change();
 }
 

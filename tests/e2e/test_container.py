@@ -1,4 +1,4 @@
-"""The container recipe of docs/clients.md, in a real container that holds nothing but the static client."""
+"""The container recipe of docs/sandbox.md, in a real container that holds nothing but the static client."""
 
 import io
 import json

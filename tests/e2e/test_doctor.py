@@ -22,20 +22,13 @@ def lacking(daemon, **options):
     return {part: one["fix"] for part, one in found.items() if not one["works"]}, status
 
 
-def test_on_a_whole_desktop_every_part_works(desktop, tmp_path):
+def test_on_a_whole_desktop_every_part_works(desktop, start_daemon):
     desktop.start_keyring()
     with Polkit() as polkit:
-        daemon = Daemon(tmp_path, desktop.env, "[files]\nfolders = ['~']")
-        del daemon.env["DBUS_SYSTEM_BUS_ADDRESS"]
-        try:
-            daemon.start(through=polkit.enter())
-            assert set(findings(daemon)[0]) >= PARTS
-            fixes, status = lacking(daemon)
-            # Whether an ordinary user may make a tunnel is the machine's choice.
-            assert status == 0 and all("/dev/net/tun" in fix for fix in fixes.values()), fixes
-            assert daemon.ok("doctor").endswith("\nAgents can use this desktop's apps, once you allow it.\n")
-        finally:
-            daemon.close()
+        daemon = start_daemon("[files]\nfolders = ['~']", env=polkit.env)
+        assert set(findings(daemon)[0]) >= PARTS
+        assert lacking(daemon) == ({}, 0)
+        assert daemon.ok("doctor").endswith("\nAgents can use this desktop's apps, once you allow it.\n")
 
 
 def test_what_the_main_job_can_do_without_has_a_fix_and_exits_0(start_daemon, tmp_path):

@@ -47,7 +47,8 @@ def test_the_man_page_has_every_command_and_option(prefix):
     assert len(commands) > 25
     for command in commands:
         section = re.search(rf"^   {command}\b.*?(?=^   \S|^\S)", page.stdout, re.MULTILINE | re.DOTALL)[0]
-        options = re.findall(r"^ +(?:-\w,)?(--[a-z-]+)", run(prefix / "bin/deskgate", command, "-h").stdout, re.MULTILINE)
+        usage = run(prefix / "bin/deskgate", command, "--help").stdout
+        options = re.findall(r"^ +(?:-\w, *)?(--[a-z-]+)", usage, re.MULTILINE)
         assert [option for option in options if option not in section] == ["--help"]
 
 

@@ -30,7 +30,7 @@ def test_lintian_accepts_the_deb_and_the_heavy_helpers_are_only_recommended(deb)
 
 def test_the_deb_is_left_to_the_package_manager(deb, tmp_path):
     run("dpkg-deb", "--extract", deb, tmp_path)
-    mounts = [word for folder in ("bin", "libexec") for word in ("--ro-bind", tmp_path / "usr" / folder, f"/usr/{folder}")]
+    mounts = ["--ro-bind", tmp_path / "usr/bin", "/usr/bin", "--ro-bind", tmp_path / "usr/libexec", "/usr/libexec"]
     refused = subprocess.run(["bwrap", "--dev-bind", "/", "/", *mounts, "/usr/bin/deskgate", "update"],
                              capture_output=True, text=True)
     assert refused.returncode == 1 and "Your package manager owns this installation" in refused.stderr
@@ -39,7 +39,8 @@ def test_the_deb_is_left_to_the_package_manager(deb, tmp_path):
 def test_the_tarball_runs_on_its_own_libraries_and_is_removed_without_the_state(account, unpacked, user):
     run(unpacked / "install", env=account.env)
     assert not any("@PREFIX@" in file.read_text() for file in (account.local / "share").rglob("*.*") if file.is_file())
-    user.desktop.spawn(["gio", "launch", account.local / "share/applications/org.deskgate.Deskgate.desktop"], account.env)
+    entry = account.local / "share/applications/org.deskgate.Deskgate.desktop"
+    user.desktop.spawn(["gio", "launch", entry], account.env)
     user.read("Agents can use this desktop's apps", "deskgate")
     with contextlib.suppress(PermissionError):
         # Only the real root may look into the daemon.
