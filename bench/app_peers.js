@@ -57,6 +57,16 @@ async function xa11y(pid) {
 
 const [name, work, pid, runs, target] = process.argv.slice(2);
 const peer = await { "cua-driver": cuaDriver, xa11y }[name](Number(pid));
+// For a button that acts only after a delay, and then changes a text.
+let before;
+peer.clickUntilSeen = async (button) => {
+  before ??= await peer.read();
+  let now = await peer.click(button);
+  for (const end = performance.now() + 2000; now === before; now = await peer.read()) {
+    if (performance.now() > end) throw new Error("The click changed nothing.");
+  }
+  return (before = now);
+};
 const times = [];
 let output;
 for (let run = 0; run <= Number(runs); ++run) {

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -18,12 +19,12 @@ QUIET = {"CUA_DRIVER_RS_TELEMETRY_ENABLED": "false", "CUA_DRIVER_RS_UPDATE_CHECK
 
 
 def peers(stage: Stage, work: str, pid: int, *target: str, shows: str = "", names: tuple[str, ...] = PEERS) -> dict:
-    """A peer that fails, or whose read lacks `shows`, has not done the work and is left out."""
+    """A peer that fails, or whose last read does not match `shows`, has not done the work and is left out."""
     times = {}
     for name in names:
         command = ["node", Path(__file__).parents[1] / "app_peers.js", name, work, str(pid), "3", *target]
         run = subprocess.run(command, env=stage.desktop.env | QUIET, capture_output=True, text=True)
-        if run.returncode == 0 and shows in (result := json.loads(run.stdout.splitlines()[-1]))["text"]:
+        if run.returncode == 0 and re.search(shows, (result := json.loads(run.stdout.splitlines()[-1]))["text"], re.S):
             times[name] = result["ms"]
         else:
             print(f"{name} did not do the work ({work}): {run.stderr[-300:]}", file=sys.stderr)
@@ -46,7 +47,7 @@ def windows(stage: Stage, agent: Client) -> Iterator[Row]:
     for toolkit, program, toggle in [
         ("GTK 3", "gtk3-widget-factory", ("toggle button", "togglebutton")),
         ("GTK 4", "gtk4-widget-factory", ("button", "togglebutton")),
-        ("Qt", "featherpad", None),
+        ("Qt", "featherpad", ("button", "Find")),
     ]:
         with stage.desktop.scope():
             pid = stage.desktop.launch([program]).pid
@@ -54,13 +55,28 @@ def windows(stage: Stage, agent: Client) -> Iterator[Row]:
             ours = median_ms(app.get_state, 21)
             yield Row(f"`get_state`, {program} ({toolkit})", ours, peers(stage, "read", pid), 10)
             texts.append(app.get_state())
-            if toggle:
-                yield click_row(stage, app, pid, toolkit, *toggle)
+            yield click_row(stage, app, pid, toolkit, *toggle)
             if toolkit == "GTK 3":
                 ours = median_ms(lambda: app.get_state(capture="image"), 21)
                 yield Row("A window's screenshot", ours, peers(stage, "picture", pid), 3)
     output = "".join(texts)
     yield Row("Output size, an element", len(output.encode()) / output.count("] "), at_most=40, unit="bytes")
+
+
+def push_button(stage: Stage, agent: Client) -> Iterator[Row]:
+    """Unlike a tool button, it acts 100 ms after it is pressed."""
+    with stage.desktop.scope():
+        lab = Lab(stage.desktop, "qt5")
+        # xa11y would read all 100,000 of them.
+        lab.ask("rows.model().setStringList([])")
+        lab.ask("bool(widgets['Count'].clicked.connect(lambda: widgets['First'].insert('+')))")
+        app = App(agent, lab.name).allowed_by(stage.user)
+
+        def click_and_see() -> None:
+            assert '+"' in app.click(name="Count")
+
+        theirs = peers(stage, "clickUntilSeen", lab.process.pid, "Count")
+        yield Row("A click with its diff, a push button of Qt", median_ms(click_and_see), theirs, 5)
 
 
 def form(stage: Stage, agent: Client) -> Iterator[Row]:
@@ -78,8 +94,9 @@ def form(stage: Stage, agent: Client) -> Iterator[Row]:
             for number in range(1, 21):
                 app.set_value(name=f"Field {number}", value=value)
 
-        ours = median_ms(fill)
-        yield Row("20 fields in one batch", ours, peers(stage, "fill", lab.process.pid, shows=" 3"), 5)
+        ours = median_ms(fill, 21)
+        filled = "((cua-driver|xa11y) 3.*?){20}"
+        yield Row("20 fields in one batch", ours, peers(stage, "fill", lab.process.pid, shows=filled), 5)
         yield Row("The same, beside 20 calls of our own", ours, {"one by one": median_ms(fill_one_by_one, 3)}, 5)
 
 
@@ -113,5 +130,5 @@ def sheet(stage: Stage, agent: Client) -> Iterator[Row]:
 
 def rows(stage: Stage) -> Iterator[Row]:
     with stage.agent() as (_, agent):
-        for part in (windows, form, pages, sheet):
+        for part in (windows, push_button, form, pages, sheet):
             yield from part(stage, agent)
