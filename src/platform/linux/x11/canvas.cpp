@@ -20,11 +20,11 @@ std::uint32_t over(std::uint32_t top, std::uint32_t below) {
 }  // namespace
 
 Canvas::Canvas(const apps::Rect& area)
-    : area_(area), pixels_(static_cast<std::size_t>(area.width) * area.height) {}
+    : area_(area), own_pixels_(static_cast<std::size_t>(area.width) * area.height), pixels_(own_pixels_) {}
 
 std::span<std::uint32_t> Canvas::row(const apps::Rect& part, int y) {
-  return std::span(pixels_).subspan(static_cast<std::size_t>(y - area_.y) * area_.width + (part.x - area_.x),
-                                    part.width);
+  return pixels_.subspan(static_cast<std::size_t>(y - area_.y) * area_.width + (part.x - area_.x),
+                         part.width);
 }
 
 void Canvas::draw(const std::uint32_t* image, const apps::Rect& place, const apps::Rect& part,

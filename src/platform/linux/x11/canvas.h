@@ -14,6 +14,10 @@ namespace deskgate::platform::x11 {
 class Canvas {
  public:
   explicit Canvas(const apps::Rect& area);
+  // Starts as what is in `pixels`, and works there.
+  Canvas(const apps::Rect& area, std::span<std::uint32_t> pixels) : area_(area), pixels_(pixels) {}
+  Canvas(const Canvas&) = delete;
+  Canvas& operator=(const Canvas&) = delete;
 
   // Draws the `part` of an image that lies at `place`. Alpha, where there is any, is premultiplied.
   void draw(const std::uint32_t* image, const apps::Rect& place, const apps::Rect& part, bool has_alpha);
@@ -25,7 +29,8 @@ class Canvas {
   void shrink_by(int factor);
 
   apps::Rect area_;
-  std::vector<std::uint32_t> pixels_;
+  std::vector<std::uint32_t> own_pixels_;
+  std::span<std::uint32_t> pixels_;
 };
 
 }  // namespace deskgate::platform::x11

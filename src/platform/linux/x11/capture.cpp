@@ -16,6 +16,23 @@ namespace {
 
 using apps::Rect;
 
+std::vector<Rect> without(const std::vector<Rect>& region, const Rect& hole) {
+  std::vector<Rect> rest;
+  for (const Rect& part : region) {
+    const Rect cut = part & hole;
+    if (cut.empty()) {
+      rest.push_back(part);
+      continue;
+    }
+    const std::array around{Rect{part.x, part.y, part.width, cut.y - part.y},
+                            Rect{part.x, cut.bottom(), part.width, part.bottom() - cut.bottom()},
+                            Rect{part.x, cut.y, cut.x - part.x, cut.height},
+                            Rect{cut.right(), cut.y, part.right() - cut.right(), cut.height}};
+    std::ranges::copy_if(around, std::back_inserter(rest), std::not_fn(&Rect::empty));
+  }
+  return rest;
+}
+
 // One window's pixels.
 class SharedImage {
  public:
@@ -30,21 +47,32 @@ class SharedImage {
     depth_ = reply ? reply->depth : 0;
   }
 
-  // Only within the window's shape: around a rounded corner, the pixels are those of what lies below.
   void draw_on(Canvas& canvas, xcb_window_t window) const {
-    const auto shape =
-        x_.get(xcb_shape_get_rectangles_reply, xcb_shape_get_rectangles(x_, window, XCB_SHAPE_SK_BOUNDING));
-    if (!shape || !fetched()) return;
-    for (const xcb_rectangle_t& part :
-         std::span(xcb_shape_get_rectangles_rectangles(shape.get()), shape->rectangles_len)) {
-      canvas.draw(memory_.pixels(), area_, {area_.x + part.x, area_.y + part.y, part.width, part.height},
-                  depth_ == 32);
-    }
+    for (const Rect& part : shape_of(window)) canvas.draw(memory_.pixels().data(), area_, part, depth_ == 32);
+  }
+
+  // For a canvas that works in these very pixels.
+  void trim(Canvas& canvas, xcb_window_t window) const {
+    std::vector<Rect> outside{area_};
+    for (const Rect& part : shape_of(window)) outside = without(outside, part);
+    for (const Rect& part : outside) canvas.blank(part);
   }
 
   bool fetched() const { return depth_ == 24 || depth_ == 32; }
 
  private:
+  // Outside it, as around a rounded corner, the pixels are those of what lies below.
+  std::vector<Rect> shape_of(xcb_window_t window) const {
+    const auto shape =
+        x_.get(xcb_shape_get_rectangles_reply, xcb_shape_get_rectangles(x_, window, XCB_SHAPE_SK_BOUNDING));
+    std::vector<Rect> parts;
+    if (!shape || !fetched()) return parts;
+    for (const xcb_rectangle_t& part :
+         std::span(xcb_shape_get_rectangles_rectangles(shape.get()), shape->rectangles_len))
+      parts.push_back({area_.x + part.x, area_.y + part.y, part.width, part.height});
+    return parts;
+  }
+
   const Connection& x_;
   const SharedMemory& memory_;
   Rect area_;
@@ -103,13 +131,22 @@ void watch_drawing(const Connection& x, xcb_window_t window) {
   x.wait_for(0s, [](const auto&) { return false; });
 }
 
-void wait_until_drawn(const Connection& x) {
+// Until the app has drawn on every pixel. One that leaves some to the window's background is done when it
+// has had the request and has been still for a while.
+void wait_until_drawn(const Connection& x, xcb_window_t window, const Rect& area) {
   const int drawn = xcb_get_extension_data(x, &xcb_damage_id)->first_event + XCB_DAMAGE_NOTIFY;
-  const auto is_drawing = [&](const xcb_generic_event_t& event) { return type_of(event) == drawn; };
-  if (!x.wait_for(1500ms, is_drawing))
+  std::vector<Rect> blank{{0, 0, area.width, area.height}};
+  const auto is_drawing = [&](const xcb_generic_event_t& event) {
+    if (type_of(event) != drawn) return false;
+    const xcb_rectangle_t& part = reinterpret_cast<const xcb_damage_notify_event_t&>(event).area;
+    blank = without(blank, {part.x, part.y, part.width, part.height});
+    return true;
+  };
+  if (!catches_up(x, window) || !x.wait_for(1500ms, is_drawing))
     fail(Code::unresponsive, "The window is covered, and the app did not draw it.");
   const Time start = std::chrono::steady_clock::now();
-  while (std::chrono::steady_clock::now() - start < 100ms && x.wait_for(20ms, is_drawing)) {
+  while (std::chrono::steady_clock::now() - start < (blank.empty() ? 100ms : 1500ms) &&
+         x.wait_for(blank.empty() ? 20ms : 500ms, is_drawing)) {
   }
 }
 
@@ -155,7 +192,9 @@ api::Image Capture::take(const apps::Shot& shot) {
   for (const apps::Window& window : shot.windows) ids.push_back(window.id);
   const std::vector<xcb_window_t> frames = top_levels(x, ids);
 
-  Canvas canvas(shot.area);
+  // A window by itself is the picture already.
+  const bool is_alone = ids.size() == 1 && shot.windows.front().area == shot.area;
+  Canvas canvas = is_alone ? Canvas(shot.area, equipment->memory->pixels()) : Canvas(shot.area);
   for (std::size_t at = 0; at < ids.size(); ++at) {
     SharedImage image(x, *equipment->memory, shot.windows[at].area);
     bool is_drawing = false;
@@ -174,22 +213,23 @@ api::Image Capture::take(const apps::Shot& shot) {
     });
     if (is_drawing) {
       has_redirected = true;
-      wait_until_drawn(x);
+      wait_until_drawn(x, ids[at], shot.windows[at].area);
       fetch_own_pixels(x, frames[at], ids[at], image);
     }
     // A popup may well have closed by now.
     if (at == 0 && !image.fetched())
       fail(Code::stale,
            "The window closed or changed size during the screenshot, or has an unusual colour depth.");
-    image.draw_on(canvas, ids[at]);
+    is_alone ? image.trim(canvas, ids[at]) : image.draw_on(canvas, ids[at]);
     if (at == 0) std::ranges::for_each(shot.blanked, [&](const Rect& part) { canvas.blank(part); });
   }
+  api::Image picture = canvas.to_jpeg(shot.shrink);
   if (!has_redirected && bytes <= kMostBytesKept) {
     xcb_flush(x);
     const std::scoped_lock lock(mutex_);
     spare_ = std::move(equipment);
   }
-  return canvas.to_jpeg(shot.shrink);
+  return picture;
 }
 
 }  // namespace deskgate::platform::x11

@@ -16,7 +16,7 @@ class SharedMemory {
 
   std::size_t size() const { return size_; }
   xcb_shm_seg_t segment() const { return segment_; }
-  const std::uint32_t* pixels() const { return static_cast<const std::uint32_t*>(memory_); }
+  std::span<std::uint32_t> pixels() const { return {static_cast<std::uint32_t*>(memory_), size_ / 4}; }
 
  private:
   const Connection& x_;

@@ -242,11 +242,14 @@ void Windows::close(apps::WindowId window) {
   x->round_trip();
 }
 
-// An app answers a ping in its turn, after the events that came before it.
 bool Windows::sync(apps::WindowId window) {
-  const auto shared = display_.connection();
-  const xcb_atom_t ping = shared->atom("_NET_WM_PING");
-  if (!shared->property(shared->ask_property(window, "WM_PROTOCOLS")).has(ping)) {
+  return catches_up(*display_.connection(), window);
+}
+
+// An app answers a ping in its turn, after the events that came before it.
+bool catches_up(const Connection& shared, xcb_window_t window) {
+  const xcb_atom_t ping = shared.atom("_NET_WM_PING");
+  if (!shared.property(shared.ask_property(window, "WM_PROTOCOLS")).has(ping)) {
     std::this_thread::sleep_for(50ms);
     return true;
   }
@@ -255,8 +258,7 @@ bool Windows::sync(apps::WindowId window) {
   // GTK answers to the one mask, and Qt to the other.
   x.listen(x.root(), XCB_EVENT_MASK_SUBSTRUCTURE_NOTIFY | XCB_EVENT_MASK_STRUCTURE_NOTIFY);
   x.listen(window, XCB_EVENT_MASK_STRUCTURE_NOTIFY);
-  send_to(x, window, 0, window, shared->atom("WM_PROTOCOLS"),
-          {ping, serial, static_cast<std::uint32_t>(window)});
+  send_to(x, window, 0, window, shared.atom("WM_PROTOCOLS"), {ping, serial, window});
   return x.wait_for(1500ms, [&](const xcb_generic_event_t& event) {
     const auto& message = reinterpret_cast<const xcb_client_message_event_t&>(event);
     const bool closed =

@@ -25,6 +25,9 @@ class Windows : public apps::Windows {
 // The child of the root that holds each window: its frame, or itself. 0 for one that has closed.
 std::vector<xcb_window_t> top_levels(const Connection& x, std::vector<xcb_window_t> windows);
 
+// Whether the window's app takes in, in time, all that was sent to it so far.
+bool catches_up(const Connection& shared, xcb_window_t window);
+
 // The root's children, from the top down.
 std::vector<xcb_window_t> stacking_order(const Connection& x);
 
