@@ -26,7 +26,7 @@ def test_scale_factors(desktop, lab, toolkit, env):
     running, app = lab(toolkit, env=env)
     move(desktop, running.window, 310, 30)
     assert "checked" in app.set_value(name="Agree", value=True)
-    assert '= "Blue"' in app.set_value(name="Colour", value="Blue")
+    assert '= "Blue"' in app.set_value(name="Red", value="Blue")
     app.do(click("Basket", button="right"), click("Rename"))
     assert running.wait_for("renamed") == [True]
 

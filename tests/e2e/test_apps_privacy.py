@@ -4,7 +4,7 @@ import io
 import shutil
 
 import pytest
-from apps.driving import Lab, click, press, typing
+from apps.driving import Lab, click, press, set_value, typing
 from apps.fixtures import BROWSERS, EVERY_TOOLKIT
 from harness.waiting import wait_until
 from PIL import Image
@@ -20,15 +20,18 @@ def assert_keeps_the_password(app):
     assert app.attempt("wait_for", text="hunter", timeout_sec=0).error == "timeout"
     assert "hunter" not in app.get_state(all=True) + app.type(name="Password", text="!")
     assert "hunter" not in app.set_value(name="Password", value="hunter3")
+    app.do(set_value("Password", "a👍e\u0301"), typing("👍", "Password"))
 
 
 @pytest.mark.parametrize("toolkit", EVERY_TOOLKIT)
 def test_a_password_field_never_gives_its_value(lab, toolkit):
-    _, app = lab(toolkit)
+    running, app = lab(toolkit)
     assert_keeps_the_password(app)
     if toolkit == "gtk4":
         assert "hunter" not in app.type(name="Pin", text="!")
-        assert 'text "Pin" = "1234"' in app.set_value(name="Pin", value="1234")
+        assert "1234" not in app.set_value(name="Pin", value="1234") and running.ask("text('Pin')") == "1234"
+        running.ask("widgets['First'].set_text('In plain view')")
+        assert 'text "First" = "In plain view"' in app.get_state()
 
 
 @pytest.mark.parametrize("browser", BROWSERS)
@@ -55,6 +58,15 @@ def test_a_covered_window_has_no_pixel_of_the_other(desktop, lab):
     (_, most_red), _, (least_blue, _) = picture(app).getextrema()
     assert most_red < 20 and least_blue > 235
     assert desktop.focused_window() == cover.window
+
+
+def test_a_covered_window_that_draws_slowly_is_waited_for(desktop, lab):
+    running, app = lab("gtk3", "canvas")
+    running.ask("draw_in_halves()")
+    cover = Lab(desktop, "qt5")
+    box = desktop.box(running.window)
+    desktop.run("xdotool", "windowmove", "--sync", cover.window, box.x + 100, box.y + 100)
+    assert picture(app).getextrema()[2][0] > 235
 
 
 def test_an_open_drop_down_is_in_the_picture(lab):

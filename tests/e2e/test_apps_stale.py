@@ -1,6 +1,7 @@
 """An index names one element, and never hits another."""
 
-from apps.driving import index_of
+import pytest
+from apps.driving import index_of, set_value
 
 
 def test_indexes_outlive_insertions_and_not_their_elements(lab):
@@ -39,6 +40,32 @@ def test_a_row_that_is_reused_takes_its_buttons_with_it(lab):
     assert app.index('button "Delete"') != delete
     assert app.attempt("click", index=delete).error == "stale"
     assert running.events("clicked") == []
+
+
+@pytest.mark.parametrize(
+    "toolkit, reaction, error",
+    [
+        ("gtk3", "widgets['Second'].set_sensitive(False)", "failed"),
+        ("gtk3", "widgets['Second'].get_accessible().set_name('PIN')", "stale"),
+        ("gtk3", "ask()", "blocked"),
+        ("qt6", "widgets['Second'].hide()", "stale"),
+    ],
+)
+def test_a_batch_notices_what_one_field_does_to_the_next(lab, toolkit, reaction, error):
+    running, app = lab(toolkit)
+    second = {"action": "set_value", "index": app.index('text "Second"'), "value": "b"}
+    connect = "connect('changed', " if toolkit == "gtk3" else "textChanged.connect("
+    running.ask(f"bool(widgets['First'].{connect}lambda *_: {reaction}))")
+    reply = app.attempt("batch", actions=[set_value("First", "a"), second])
+    assert reply.error == error and "1 of 2 actions were done" in reply.text
+
+
+def test_a_diff_has_what_the_app_does_once_it_is_idle(lab):
+    running, app = lab("gtk3")
+    react = "GLib.idle_add(widgets['Second'].set_text, 'Checked ' + entry.get_text())"
+    running.ask(f"widgets['First'].connect('changed', lambda entry: {react})")
+    for number in range(10):
+        assert f"Checked {number}" in app.set_value(name="First", value=number)
 
 
 def test_a_recycled_list_row(lab):

@@ -5,7 +5,7 @@ import signal
 import time
 
 import pytest
-from apps.driving import App, click, set_value
+from apps.driving import App, Lab, click, set_value
 from harness.waiting import wait_until
 
 
@@ -15,7 +15,7 @@ def test_a_frozen_app_is_unresponsive_and_delays_no_other(lab, toolkit):
     _, other = lab("gtk4")
     os.kill(frozen.process.pid, signal.SIGSTOP)
     try:
-        calls = [app.start("get_state"), app.start("click", name="Count"), app.start("get_state", capture="image")]
+        calls = [app.start("get_state"), app.start("click", name="Count"), app.start("get_state", capture="both")]
         assert "Count" in other.get_state() and not any(call.done() for call in calls)
         assert calls[0].result().error == "unresponsive"
         # They give up together, not each in its turn.
@@ -52,6 +52,18 @@ def test_a_click_that_opens_a_modal_dialog_is_sent_once(desktop, daemon, agent, 
     desktop.person.press("Escape")
     wait_until(lambda: not desktop.windows("Question"), "the dialog to close")
     assert running.events("clicked") == ["Ask"] and len(running.events("answered")) == 1
+
+
+@pytest.mark.parametrize("toolkit", ["qt5", "qt6"])
+def test_a_menu_that_was_open_before_the_first_read(desktop, lab, toolkit):
+    # A card would close the menu, so an earlier process of the app gets the approval.
+    earlier, app = lab(toolkit)
+    desktop.end(earlier.process)
+    running = Lab(desktop, toolkit)
+    desktop.person.click(*running.ask("centre('Basket')"), button=3)
+    wait_until(lambda: running.ask("bool(application.activePopupWidget())"), "the menu")
+    app.click(name="Rename")
+    assert running.wait_for("renamed") == [True]
 
 
 def test_an_app_that_exits_in_a_batch(lab):

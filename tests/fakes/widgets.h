@@ -145,15 +145,18 @@ class Stage {
     if (const auto react = widget.on_click) react();
   }
 
-  // Has `react` follow an event or a verb, from its `nth` time on. The verbs "read", "idle" and "exclusively"
-  // are only questions, and are not in the journal.
+  // Has `react` follow an event or a verb, from its `nth` time on. The verbs "read", "search", "idle" and
+  // "exclusively" are only questions, and are not in the journal.
   void when(const std::string& event, std::function<void()> react, int nth = 1) {
     reactions_[event] = {std::move(react), nth};
   }
 
-  void announce(const std::string& event) {
+  // Returns whether anything followed.
+  bool announce(const std::string& event) {
     const auto found = reactions_.find(event);
-    if (found != reactions_.end() && --found->second.second <= 0) std::function(found->second.first)();
+    if (found == reactions_.end() || --found->second.second > 0) return false;
+    std::function(found->second.first)();
+    return true;
   }
 
   // Returns false if the verb is declined.
@@ -199,6 +202,8 @@ class Toolkit : public Tree {
 
   std::size_t over_limit = 0;
 
+  bool has_pages() override { return false; }
+
   std::vector<Frame> frames() override {
     std::vector<Frame> frames;
     for (const Pane& pane : stage_.panes) {
@@ -218,6 +223,13 @@ class Toolkit : public Tree {
     return reading;
   }
 
+  bool search_for_popups() override { return stage_.announce("search"); }
+
+  bool is_unchanged(const Element& field, const std::vector<std::string>& known) override {
+    const Widget* now = stage_.find([&](Widget& each) { return each.ref == field.ref; });
+    return frames().size() == known.size() && now != nullptr && now->name == field.name;
+  }
+
   std::optional<Element> cell(const Element& sheet, int row, int column) override {
     const Widget* found =
         widget(sheet.ref).last([&](Widget& part) { return part.name == address_of(row, column); });
@@ -231,8 +243,13 @@ class Toolkit : public Tree {
   FieldText text(const Element& field) override {
     const Widget& own = widget(field.ref);
     const std::string& text = own.formula.empty() ? own.value : own.formula;
-    return {own.is(Family::password) ? std::string(text.size(), '*') : text, own.selection_start,
-            own.selection_end};
+    const bool hides = own.is(Family::password);
+    return {hides ? masked(text) : text, own.selection_start, own.selection_end, hides};
+  }
+
+  std::string masked(const std::string& text) override {
+    std::string stars(text.size(), '*');
+    return stars;
   }
 
   bool activate(const Element& element) override { return ask("activate", element, Stage::click); }
@@ -279,7 +296,10 @@ class Toolkit : public Tree {
   static Element copy(const Widget& widget, Reach reach, bool active, std::size_t& off_screen) {
     Element element = static_cast<const Element&>(widget);
     element.focused &= active;
-    if (element.is(Family::password)) element.value.clear();
+    if (element.is(Family::password)) {
+      element.full_length = std::exchange(element.value, {}).size();
+      element.withheld = element.full_length > 0;
+    }
     for (const Widget& part : widget.parts) {
       if (!part.showing && reach == Reach::on_screen) {
         ++off_screen;

@@ -22,8 +22,6 @@ struct Frame {
   bool popup = false;
   bool modal = false;
   bool active = false;
-  // It may show web pages, whose terminals run elsewhere.
-  bool has_pages = false;
 };
 
 enum class Reach {
@@ -46,6 +44,8 @@ struct FieldText {
   // In the toolkit's own units. Equal where nothing is selected.
   int selection_start = 0;
   int selection_end = 0;
+  // The field hides its text, so `text` is only stars: see Tree::masked.
+  bool is_masked = false;
 };
 
 // One process's tree. A method that returns false has done nothing: the toolkit cannot do it that way.
@@ -54,13 +54,22 @@ class Tree {
  public:
   virtual ~Tree() = default;
 
+  // Whether the app may show web pages, whose terminals run elsewhere.
+  virtual bool has_pages() = 0;
   virtual std::vector<Frame> frames() = 0;
   // Always fresh. Never holds the text of a password field or a terminal.
   virtual Reading read(const std::vector<Frame>& roots, Reach reach) = 0;
+  // For when a popup is on the screen and in no read. True if the next read may have it.
+  virtual bool search_for_popups() = 0;
+  // Whether a field is as it was read, but for its text, and the tree still has just these frames. Much
+  // cheaper than a read. False where only a read can tell.
+  virtual bool is_unchanged(const Element& field, const std::vector<std::string>& frames) = 0;
   virtual std::optional<Element> cell(const Element& sheet, int row, int column) = 0;
   // Empty where the element has no place.
   virtual Rect bounds(const Element& element) = 0;
   virtual FieldText text(const Element& field) = 0;
+  // What a field that hides `text` tells of it. Toolkits differ on what one character is.
+  virtual std::string masked(const std::string& text) = 0;
   virtual double maximum(const Element& number) = 0;
   // How long the toolkit may stand still while an action's effects are on their way.
   virtual Duration pace() const = 0;

@@ -69,9 +69,7 @@ struct Element {
   bool scrolls = false;
   // A spreadsheet's grid, whose cells go by address.
   bool sheet = false;
-  // The toolkit does not say whether this field hides its text.
-  bool may_be_secret = false;
-  // `value` was taken out, and `full_length` is all that is told.
+  // A password's `full_length` is all that is told.
   bool withheld = false;
 
   std::vector<Element> children;

@@ -32,10 +32,11 @@ std::string usual_role(std::string_view role) {
 
 Found by_index(Visit& visit, Index index) {
   const Indexes::Known known = visit.remember([&](Memory& memory) { return memory.indexes.find(index); });
-  visit.work_in(known.window);
+  const std::vector<Window> windows = visit.windows();
+  visit.work_in(known.window, windows);
   Found found;
   for (const Reach reach : {Reach::on_screen, Reach::everything}) {
-    found.scene = visit.look(reach);
+    found.scene = visit.look(reach, windows);
     found.scene->ask_for_cell(known.name);
     found.line = found.scene->line_of(known.ref);
     if (found) break;
@@ -61,9 +62,10 @@ std::vector<const Line*> matches(const Scene& scene, const api::Target& target, 
   const std::string role = usual_role(target.role.value_or(""));
   std::vector<const Line*> lines;
   for (const Line& line : scene.lines) {
-    // A combo box with no label goes by what it shows.
-    const std::string& own = line.name.empty() && line.element->is(Family::combo) ? line.value : line.name;
-    if (plain_name(own) == name && (role.empty() || role == line.element->role.name)) lines.push_back(&line);
+    // A combo box also goes by what it shows.
+    const bool shows_it = line.element->is(Family::combo) && plain_name(line.value) == name;
+    if ((shows_it || plain_name(line.name) == name) && (role.empty() || role == line.element->role.name))
+      lines.push_back(&line);
   }
   prefer(lines, [](const Line* line) { return !line->in_closed_menu; });
   prefer(lines, [](const Line* line) {
@@ -115,7 +117,34 @@ Found by_name(Visit& visit, const api::Target& target, Purpose purpose) {
   return found;
 }
 
+const Line* line_for(Visit& visit, const Scene& scene, const api::Target& target) {
+  if (!target.index) {
+    const std::vector<const Line*> lines = matches(scene, target, Purpose::value);
+    return lines.size() == 1 ? lines.front() : nullptr;
+  }
+  const Indexes::Known known =
+      visit.remember([&](Memory& memory) { return memory.indexes.find(*target.index); });
+  const Line* line = scene.line_of(known.ref);
+  return line != nullptr && known.is(*line) ? line : nullptr;
+}
+
+// What tells this field from others is its own name, not a row's content or a name that it borrows.
+bool stands_alone(const Line& line) {
+  const Element& element = *line.element;
+  return (element.is(Family::field) || element.is(Family::password)) && line.row == 0 &&
+         line.name == element.name;
+}
+
 }  // namespace
+
+Found locate_to_set(Visit& visit, const api::Target& target) {
+  if (const std::shared_ptr<Scene> scene = visit.look_before_writes()) {
+    const Line* line = line_for(visit, *scene, target);
+    if (line != nullptr && stands_alone(*line) && scene->tree->is_unchanged(*line->element, scene->frames))
+      return {scene, line};
+  }
+  return locate(visit, target, Purpose::value);
+}
 
 Found locate(Visit& visit, const api::Target& target, Purpose purpose) {
   return target.index ? by_index(visit, *target.index) : by_name(visit, target, purpose);

@@ -12,6 +12,9 @@ enum class Purpose { pointing, value };
 // Throws stale for an index, and not_found or invalid_params for a name.
 Found locate(Visit& visit, const api::Target& target, Purpose purpose = Purpose::pointing);
 
+// As `locate` for a value. While a batch only writes fields, each is looked at alone, not with its window.
+Found locate_to_set(Visit& visit, const api::Target& target);
+
 // Throws unless an action may be aimed at the element.
 void require_operable(const Found& found);
 

@@ -35,8 +35,6 @@ struct Memory {
   std::string pending_focus;
   // When the session last changed a text.
   Time edited;
-  // What the session wrote into fields that may be secret, by ref.
-  std::map<std::string, std::string> written;
 };
 
 // A session's memories, by app.

@@ -124,6 +124,7 @@ class Outliner {
     const bool is_plain_row = element.is(Family::item) && !holds(element, Family::cell);
     if (line.name.empty() && (is_control || is_plain_row)) line.name = labels_in(element);
     if (line.value.empty() && element.is(Family::combo)) line.value = labels_in(element);
+    if (element.is(Family::combo) && line.name == line.value) line.name.clear();
   }
 
   static bool is_worth_a_line(const Line& line, const Place& place) {

@@ -160,7 +160,7 @@ Aim aim_at(Visit& visit, const api::Target& target) {
     return aim_at(visit, found);
   }
   const WindowId window = current_viewport(visit).window;
-  visit.work_in(window);
+  visit.work_in(window, visit.windows());
   visit.hands().take(window);
   const Point pixel{static_cast<int>(*target.x), static_cast<int>(*target.y)};
   visit.hands().bring_on_screen(on_screen(current_viewport(visit), pixel));

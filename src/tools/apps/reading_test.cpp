@@ -246,9 +246,15 @@ TEST_F(Looking, AnEmptyCellIsReadByItsAddress) {
   EXPECT_EQ(read(R"("query": "b7")"), R"([2] cell "B7")");
 }
 
-TEST_F(Looking, WhatMayBeAPasswordIsNeverTold) {
-  window.add(kText, "PIN").holding("hunter2").with(&Element::may_be_secret);
-  EXPECT_EQ(read(), R"([1] text "PIN" = (7 characters, not shown))");
+TEST_F(Looking, APopupThatNoReadHasIsSearchedFor) {
+  desk.pop_up(pid, {200, 200, 100, 100}).in_tree = false;
+  desk.when("search", [&] { window.add(kMenu, "Edit").with(&Element::overlay); });
+  EXPECT_EQ(read(), R"([1] menu "Edit")");
+}
+
+TEST_F(Looking, APasswordIsNeverTold) {
+  window.add(kPassword, "PIN").holding("hunter2");
+  EXPECT_EQ(read(), R"([1] password "PIN" = (7 characters, not shown))");
   EXPECT_EQ(read(R"("query": "hunter")"), "(Nothing matches.)");
   EXPECT_THAT(use("wait_for", R"("text": "hunter")"), StartsWith("timeout:"));
 }

@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include "base/failure.h"
-#include "base/utf8.h"
 #include "tools/apps/address.h"
 #include "tools/apps/projection.h"
 
@@ -16,12 +15,16 @@ struct TreeFrame {
   Frame frame;
 };
 
-std::vector<TreeFrame> frames_for(const Desktop& desktop, const App& app, const Window& window) {
+std::vector<std::shared_ptr<Tree>> trees_for(const Desktop& desktop, const App& app, const Window& window) {
   std::vector<std::shared_ptr<Tree>> trees = desktop.accessibility.trees(window.pid);
   // A Flatpak's tree comes through another of its processes.
   for (auto pid = app.pids.begin(); trees.empty() && pid != app.pids.end() && app.owns(window.pid); ++pid) {
     trees = desktop.accessibility.trees(*pid);
   }
+  return trees;
+}
+
+std::vector<TreeFrame> frames_in(const std::vector<std::shared_ptr<Tree>>& trees) {
   std::vector<TreeFrame> frames;
   for (const auto& tree : trees) {
     for (Frame& frame : tree->frames()) frames.push_back({tree, std::move(frame)});
@@ -63,18 +66,25 @@ Point shift_onto_popup(const Rect& told, const std::vector<Window>& windows) {
   return shift;
 }
 
-// Links each element to its parent, and takes out what may be a password that the session did not write.
-void adopt(Element& element, const Memory& memory) {
-  if (element.may_be_secret && !element.value.empty()) {
-    const auto written = memory.written.find(element.ref);
-    element.withheld = written == memory.written.end() || written->second != element.value;
-  }
-  if (element.withheld)
-    element.full_length = std::max(element.full_length, utf8::length(std::exchange(element.value, {})));
+void adopt_children(Element& element) {
   for (Element& child : element.children) {
     child.parent = &element;
-    adopt(child, memory);
+    adopt_children(child);
   }
+}
+
+void read_lines(Scene& scene, const std::vector<Frame>& roots, Reach reach) {
+  scene.reading = scene.tree->read(roots, reach);
+  for (Element& root : scene.reading.roots) {
+    root.overlay = root.ref != scene.frame.ref;
+    adopt_children(root);
+  }
+  scene.lines = outline(scene.reading.roots);
+}
+
+bool misses_a_popup(const Scene& scene) {
+  return std::ranges::any_of(scene.windows, &Window::popup) &&
+         std::ranges::none_of(scene.lines, &Line::in_overlay);
 }
 
 }  // namespace
@@ -158,20 +168,25 @@ void require_no_hidden_terminal(const Desktop& desktop, const Scene& scene) {
   }
 }
 
-Scene read_scene(const Desktop& desktop, const App& app, Memory& memory, std::vector<Window> windows,
-                 Window window, Reach reach) {
+Scene read_scene(const Desktop& desktop, const App& app, std::vector<Window> windows, Window window,
+                 Reach reach) {
   Scene scene;
   scene.windows = std::move(windows);
   scene.window = std::move(window);
-  const std::vector<TreeFrame> frames = frames_for(desktop, app, scene.window);
+  const std::vector<std::shared_ptr<Tree>> trees = trees_for(desktop, app, scene.window);
+  if (reach == Reach::terminals) {
+    if (std::ranges::none_of(trees, &Tree::has_pages) && !desktop.programs.hosts_terminal(scene.window.pid))
+      return scene;
+    reach = Reach::on_screen;
+  }
+  const std::vector<TreeFrame> frames = frames_in(trees);
   const TreeFrame* own = frame_of(frames, scene.window);
   scene.in_flux = own == nullptr && !frames.empty();
   if (own == nullptr) return scene;
   scene.tree = own->tree;
   scene.frame = own->frame;
-  if (reach == Reach::terminals) {
-    if (!scene.frame.has_pages && !desktop.programs.hosts_terminal(scene.window.pid)) return scene;
-    reach = Reach::on_screen;
+  for (const TreeFrame& other : frames) {
+    if (other.tree == own->tree) scene.frames.push_back(other.frame.ref);
   }
 
   // A frame that is no managed window's is a popup. Trees also list popups that are not on the screen.
@@ -190,16 +205,9 @@ Scene read_scene(const Desktop& desktop, const App& app, Memory& memory, std::ve
     if (is_up) roots.push_back(other.frame);
     scene.in_flux |= !is_up && other.frame.modal;
   }
-  scene.reading = scene.tree->read(roots, reach);
-
-  const std::scoped_lock lock(memory.mutex);
-  for (Element& root : scene.reading.roots) {
-    root.overlay = root.ref != scene.frame.ref;
-    adopt(root, memory);
-  }
-  scene.lines = outline(scene.reading.roots);
-  scene.in_flux |= std::ranges::any_of(scene.windows, &Window::popup) &&
-                   std::ranges::none_of(scene.lines, &Line::in_overlay);
+  read_lines(scene, roots, reach);
+  if (misses_a_popup(scene) && scene.tree->search_for_popups()) read_lines(scene, roots, reach);
+  scene.in_flux |= misses_a_popup(scene);
   return scene;
 }
 

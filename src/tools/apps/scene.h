@@ -23,6 +23,8 @@ struct Scene {
   // Null if the window has no accessibility tree.
   std::shared_ptr<Tree> tree;
   Frame frame;
+  // The refs of all the tree's frames.
+  std::vector<std::string> frames;
   Reading reading;
   std::vector<Line> lines;
   std::unique_ptr<Element> asked_cell;
@@ -48,7 +50,7 @@ const Window& front_window(const std::vector<Window>& windows);
 void require_no_hidden_terminal(const Desktop& desktop, const Scene& scene);
 
 // `window` is one of `windows`, which are the app's.
-Scene read_scene(const Desktop& desktop, const App& app, Memory& memory, std::vector<Window> windows,
-                 Window window, Reach reach);
+Scene read_scene(const Desktop& desktop, const App& app, std::vector<Window> windows, Window window,
+                 Reach reach);
 
 }  // namespace deskgate::apps

@@ -54,11 +54,12 @@ api::Result get_state(Visit& visit, const api::GetState& request) {
   const std::vector<Window> windows = visit.windows();
   visit.work_in(root             ? root->window
                 : request.window ? window_titled(windows, *request.window)
-                                 : front_window(windows).id);
+                                 : front_window(windows).id,
+                windows);
 
   const bool wants_text = request.capture != "image";
   const Reach for_text = request.all || request.query || root ? Reach::everything : Reach::on_screen;
-  const std::shared_ptr<Scene> scene = visit.look(wants_text ? for_text : Reach::terminals);
+  const std::shared_ptr<Scene> scene = visit.look(wants_text ? for_text : Reach::terminals, windows);
   if (request.query) scene->ask_for_cell(*request.query);
   if (root && wants_text) {
     const Line* line = scene->line_of(root->ref);

@@ -53,16 +53,14 @@ bool type_in_field(Visit& visit, const Found& field, const std::string& text) {
     give_focus(visit, field);
     send_keys(visit, chords_for(text));
   }
-  // A password field tells only how long its text is.
-  const std::string expected = element.is(Family::password) ? std::string(utf8::length(text), '*') : text;
-  std::string after;
   if (!visit.eventually(kMostWaitForReadBack, [&] {
-        return has_landed(before, after = field.tree().text(element).text, expected);
+        const FieldText after = field.tree().text(element);
+        return has_landed(before, after.text, after.is_masked ? field.tree().masked(text) : text);
       })) {
     fail(Code::failed, "The {} did not take the text as it was typed. Read it with get_state.",
          mention(field));
   }
-  follow_edit(visit, field, element.withheld && after != text ? std::nullopt : std::optional(after));
+  follow_edit(visit, field);
   return true;
 }
 
@@ -169,12 +167,10 @@ void let_edit_sink_in(Visit& visit) {
   visit.eventually(kUsualDelay, [&] { return visit.desktop().clock.now() >= ready; });
 }
 
-void follow_edit(Visit& visit, const Found& before, std::optional<std::string> text) {
+void follow_edit(Visit& visit, const Found& before) {
   const Element& element = before.element();
   if (element.role.name != "paragraph")
     visit.remember([&](Memory& memory) { memory.edited = visit.desktop().clock.now(); });
-  if (element.may_be_secret && text)
-    visit.remember([&](Memory& memory) { memory.written[element.ref] = std::move(*text); });
   // Only rows, and what goes by the value that it shows, change their name with their content.
   if (before.line->row == 0 && !element.is(Family::combo)) return;
   if (const Found after = visit.look_again(before))

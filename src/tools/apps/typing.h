@@ -24,7 +24,7 @@ void send_keys(Visit& visit, const std::vector<Chord>& chords);
 // Forms check a text a moment after it last changed, and only then let Return or their buttons act on it.
 void let_edit_sink_in(Visit& visit);
 
-// After a checked edit that left `text` in the element: keeps its index good, and the text readable.
-void follow_edit(Visit& visit, const Found& before, std::optional<std::string> text = std::nullopt);
+// After a checked edit: keeps the element's index good.
+void follow_edit(Visit& visit, const Found& before);
 
 }  // namespace deskgate::apps

@@ -131,17 +131,32 @@ TEST_F(Typing, NoKeyGoesToAScreenLockOrATerminal) {
 
 TEST_F(Typing, APasswordIsWrittenButNeverTold) {
   Widget& secret = window.add(kPassword, "Password");
-  EXPECT_THAT(set("Password", "hunter"), EndsWith(R"([2] password "Password")"));
-  EXPECT_EQ(type("2", "Password"), "(No change.)");
+  EXPECT_THAT(set("Password", "hunter"),
+              EndsWith(R"x([2] password "Password" = (6 characters, not shown))x"));
+  EXPECT_THAT(type("2", "Password"), EndsWith("= (7 characters, not shown)"));
   EXPECT_EQ(secret.value, "hunter2");
 }
 
-TEST_F(Typing, ASessionSeesOnlyWhatItWroteInAFieldThatMayBeSecret) {
-  title.holding("old").may_be_secret = true;
-  EXPECT_THAT(type("er", "Title"), EndsWith("= (5 characters, not shown)"));
-  EXPECT_THAT(set("Title", "mine"), EndsWith(R"(= "mine")"));
-  title.holding("theirs");
-  EXPECT_THAT(read(), EndsWith("= (6 characters, not shown)"));
+TEST_F(Typing, ARunOfFieldsSharesOneLookWhileEachIsAsItWas) {
+  Widget& city = window.add(kText, "City");
+  read();
+  int reads = 0;
+  desk.when("read", [&] { ++reads; });
+  const auto fill = [&](std::string_view second) {
+    reads = 0;
+    return batch(fmt::format(R"({{"action": "set_value", "index": 1, "value": "a"}},
+                                {{"action": "set_value", {}, "value": "b"}})",
+                             second));
+  };
+  for (const char* second : {R"("index": 2)", R"("name": "City")"}) {
+    EXPECT_THAT(fill(second), StartsWith("Did all 2 actions."));
+    // One to find the fields, and one for the diff.
+    EXPECT_EQ(reads, 2);
+  }
+  desk.when("set_text Title", [&] { city.name = "Password"; });
+  EXPECT_THAT(fill(R"("index": 2)"), StartsWith("stale: Action 2"));
+  desk.when("set_text Title", [&] { open_dialog("Sure?"); });
+  EXPECT_THAT(fill(R"("name": "Password")"), StartsWith("not_found: Action 2"));
 }
 
 TEST_F(Typing, SettingTextReplacesAllOfIt) {

@@ -58,7 +58,8 @@ void set_text(Visit& visit, const Found& field, const std::string& given) {
   if (!element.multi_line && text.find('\n') != std::string::npos) {
     fail(Code::invalid_params, "The {} holds one line only. To press Return, use press_key.", mention(field));
   }
-  if (visit.act([&] { return field.tree().set_text(element, text); })) {
+  const bool is_written = visit.act([&] { return field.tree().set_text(element, text); });
+  if (is_written) {
     visit.remember([&](Memory& memory) { memory.pending_focus = element.ref; });
   } else {
     if (text.find('\t') != std::string::npos)
@@ -69,12 +70,15 @@ void set_text(Visit& visit, const Found& field, const std::string& given) {
       chords.insert(chords.begin(), parse_chords("ctrl+a").front());
     send_keys(visit, chords);
   }
-  // A password field tells only how long its text is.
-  const std::string expected = element.is(Family::password) ? std::string(utf8::length(text), '*') : text;
-  if (!visit.eventually(kMostWaitForReadBack, [&] { return field.tree().text(element).text == expected; })) {
+  const auto is_set = [&] {
+    const FieldText now = field.tree().text(element);
+    return now.text == (now.is_masked ? field.tree().masked(text) : text);
+  };
+  if (!visit.eventually(kMostWaitForReadBack, is_set)) {
     fail(Code::failed, "The {} did not take that text as it is. Read it with get_state.", mention(field));
   }
-  follow_edit(visit, field, text);
+  if (is_written) visit.wrote(element);
+  follow_edit(visit, field);
 }
 
 void set_number(Visit& visit, const Found& found, const std::string& value) {
@@ -255,7 +259,7 @@ void set_cell(Visit& visit, const Found& cell, const std::string& given) {
 }  // namespace
 
 void perform(Visit& visit, const api::SetValue& set) {
-  const Found found = locate(visit, set.target, Purpose::value);
+  const Found found = locate_to_set(visit, set.target);
   require_operable(found);
   const Element& element = found.element();
   if (element.is(Family::combo)) return choose_in_combo(visit, found, set.value);

@@ -8,18 +8,22 @@ namespace {
 // How long an action may take to show any effect, and how long an app may go on changing.
 constexpr int kPacesForAnEffect = 8;
 constexpr Duration kLongestSettling = 1s;
+// Enough for an app to do what it has put off until it is idle.
+constexpr Duration kBreath = 1ms;
 
 WindowId topmost(const std::vector<Window>& windows) {
   const auto top = std::ranges::find(windows, false, &Window::popup);
   return top == windows.end() ? 0 : top->id;
 }
 
-// What a scene shows, less what changes by itself or with every click.
-std::string gist(const Scene& scene) {
-  std::string text;
+// What a scene shows, less what changes by itself or with every click, and less the fields `left_out`.
+std::string gist(const Scene& scene, const std::vector<std::string>& left_out = {}) {
+  std::string text = fmt::format("{} off screen\n", scene.reading.off_screen);
   for (const Window& window : scene.windows) text += fmt::format("{} {}\n", window.id, window.title);
   for (const Line& line : scene.lines) {
-    if (line.element->is(Family::progress) || !line.element->showing) continue;
+    if (line.element->is(Family::progress) || !line.element->showing ||
+        std::ranges::count(left_out, line.element->ref) > 0)
+      continue;
     std::string description = describe(line);
     if (line.element->focused) description.resize(description.rfind(' '));
     text += description + '\n';
@@ -49,12 +53,11 @@ std::vector<Window> Visit::windows() const {
   return windows_of(desktop_, app_, desktop_.windows.list());
 }
 
-void Visit::work_in(WindowId window) {
-  const std::vector<Window> own = windows();
-  if (std::ranges::count(own, window, &Window::id) == 0)
+void Visit::work_in(WindowId window, const std::vector<Window>& windows) {
+  if (std::ranges::count(windows, window, &Window::id) == 0)
     fail(Code::stale, "That window has closed. Read the app with get_state.");
   remember(
-      [&](Memory& memory) { std::tie(memory.window, memory.topmost) = std::pair(window, topmost(own)); });
+      [&](Memory& memory) { std::tie(memory.window, memory.topmost) = std::pair(window, topmost(windows)); });
 }
 
 Window Visit::working_window(const std::vector<Window>& windows) const {
@@ -64,14 +67,21 @@ Window Visit::working_window(const std::vector<Window>& windows) const {
   return window != windows.end() ? *window : front_window(windows);
 }
 
-std::shared_ptr<Scene> Visit::look(Reach reach) {
+std::shared_ptr<Scene> Visit::look(Reach reach, std::vector<Window> windows) {
   permit_.check();
-  std::vector<Window> own = windows();
-  Window window = working_window(own);
+  Window window = working_window(windows);
   auto scene =
-      std::make_shared<Scene>(read_scene(desktop_, app_, memory_, std::move(own), std::move(window), reach));
-  if (reach == Reach::on_screen) last_on_screen_ = scene;
+      std::make_shared<Scene>(read_scene(desktop_, app_, std::move(windows), std::move(window), reach));
+  if (reach == Reach::on_screen) {
+    last_on_screen_ = scene;
+    deeds_at_last_look_ = deeds();
+    written_.clear();
+  }
   return scene;
+}
+
+std::shared_ptr<Scene> Visit::look_before_writes() const {
+  return !written_.empty() && deeds() == deeds_at_last_look_ + written_.size() ? last_on_screen_ : nullptr;
 }
 
 Found Visit::look_again(const Found& found) {
@@ -88,18 +98,22 @@ Found Visit::look_again(const Found& found) {
 std::shared_ptr<Scene> Visit::settle() {
   const Clock& clock = desktop_.clock;
   const std::string before = last_on_screen_ ? gist(*last_on_screen_) : "";
+  const std::vector<std::string> written = look_before_writes() ? written_ : std::vector<std::string>();
+  const std::string rest_before = written.empty() ? "" : gist(*last_on_screen_, written);
   const Time start = clock.now();
   std::string last;
   try {
     for (Time changed = start;;) {
       const Time looked = clock.now();
       std::shared_ptr<Scene> scene = look();
-      const Duration pace = scene->tree ? scene->tree->pace() : 20ms;
+      // An app that has only taken text, and changed nothing else, has nothing to lay out in its next frame.
+      const bool is_calm = !written.empty() && gist(*scene, written) == rest_before;
+      const Duration pace = is_calm ? kBreath : scene->tree ? scene->tree->pace() : 20ms;
       std::string now = gist(*scene);
       if (now != last) changed = clock.now();
       last = std::move(now);
       const bool had_effect =
-          (last != before && !scene->in_flux) || looked - start >= kPacesForAnEffect * pace;
+          ((is_calm || last != before) && !scene->in_flux) || looked - start >= kPacesForAnEffect * pace;
       if ((had_effect && looked - changed >= pace) || looked - start > kLongestSettling) return scene;
       // An app that is read without a break never gets to draw, and so seems to stand still.
       permit_.sleep(pace);

@@ -41,11 +41,15 @@ class Visit {
 
   // The app's windows, from the top down.
   std::vector<Window> windows() const;
-  // Makes `window` the one that later looks and actions are in. Throws stale if it has closed.
-  void work_in(WindowId window);
+  // Makes `window` the one that later looks and actions are in. Throws stale if it is not one of `windows`.
+  void work_in(WindowId window, const std::vector<Window>& windows);
   Window working_window(const std::vector<Window>& windows) const;
 
-  std::shared_ptr<Scene> look(Reach reach = Reach::on_screen);
+  std::shared_ptr<Scene> look(Reach reach = Reach::on_screen) { return look(reach, windows()); }
+  // With the app's windows, where they have just been listed.
+  std::shared_ptr<Scene> look(Reach reach, std::vector<Window> windows);
+  // The last look, if fields have been written since and nothing else has been done. Else null.
+  std::shared_ptr<Scene> look_before_writes() const;
   // The same element in a fresh look, whatever has become of it. Empty if it is gone.
   Found look_again(const Found& found);
   // Looks until the app has stopped changing. Null if it has gone, or is too busy to say.
@@ -56,6 +60,8 @@ class Visit {
 
   // Call around whatever asks the app to change. Returns what `act` does: whether the app was asked.
   bool act(const std::function<bool()>& act);
+  // Says that the last act only put text in that field, which has been read back.
+  void wrote(const Element& field) { written_.push_back(field.ref); }
   // Grows with all that is sent to the app.
   std::size_t deeds() const { return asked_ + (hands_ ? hands_->sent() : 0); }
 
@@ -71,6 +77,8 @@ class Visit {
   Memory& memory_;
   std::optional<Hands> hands_;
   std::shared_ptr<Scene> last_on_screen_;
+  std::size_t deeds_at_last_look_ = 0;
+  std::vector<std::string> written_;
   std::size_t asked_ = 0;
   std::string notes_;
 };

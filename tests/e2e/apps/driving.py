@@ -1,6 +1,7 @@
 """An agent's hold on one app, and a test's own line to a lab app."""
 
 import json
+import os
 import queue
 import re
 import subprocess
@@ -10,6 +11,8 @@ from pathlib import Path
 from harness.waiting import wait_until
 
 PYTHON = "/usr/bin/python3"
+# One with another version of GTK 4 can stand in.
+GTK4_PYTHON = os.environ.get("DESKGATE_GTK4_PYTHON", PYTHON)
 HERE = Path(__file__).parent
 
 
@@ -79,11 +82,13 @@ def wait_for(text, gone=False):
 class Lab:
     """A running lab app: `toolkit` is gtk3, gtk4, qt5 or qt6."""
 
-    def __init__(self, desktop, toolkit, *parts, env=None, python=(PYTHON,), folder=HERE):
+    def __init__(self, desktop, toolkit, *parts, env=None, python=None, folder=HERE):
         self.name = "qt_lab.py" if toolkit.startswith("qt") else f"{toolkit}_lab.py"
         parts = ["PyQt" + toolkit[-1]] if toolkit.startswith("qt") else parts
+        python = python or [GTK4_PYTHON if toolkit == "gtk4" else PYTHON]
         command = [*python, str(folder / self.name), *parts]
-        env = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(HERE)} | (env or {})
+        schemas = str(Path(GTK4_PYTHON).parents[1] / "share/glib-2.0/schemas")
+        env = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(HERE), "GSETTINGS_SCHEMA_DIR": schemas} | (env or {})
         self.process = desktop.spawn(command, env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self._events = []
         self._answers = queue.Queue()

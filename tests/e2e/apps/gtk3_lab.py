@@ -54,6 +54,24 @@ def stall_once(widget, signal, seconds):
     handler = widget.connect(signal, lambda *_: widget.disconnect(handler) or time.sleep(seconds))
 
 
+def draw_in_halves():
+    """Each half goes to the screen by itself, as under load."""
+
+    def draw(area, context):
+        width, height = area.get_allocated_width(), area.get_allocated_height()
+        for top in (0, height // 2):
+            context.set_source_rgb(0, 0, 1)
+            context.rectangle(0, top, width, height // 2 + 1)
+            context.fill()
+            area.get_display().sync()
+            time.sleep(0.2)
+
+    window.set_double_buffered(False)
+    window.set_app_paintable(True)
+    widgets["Canvas"].hide()
+    window.connect("draw", draw)
+
+
 def basics():
     add("First", Gtk.Entry())
     add("Second", Gtk.Entry())

@@ -52,6 +52,11 @@ def text(name):
     return widgets[name].text()
 
 
+def centre(name):
+    point = widgets[name].mapToGlobal(widgets[name].rect().center())
+    return point.x(), point.y()
+
+
 def controls():
     page = Widgets.QWidget()
     form = Widgets.QFormLayout(page)

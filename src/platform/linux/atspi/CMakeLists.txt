@@ -1,1 +1,1 @@
-deskgate_library(USES tools_apps procfs PACKAGES libsystemd)
+deskgate_library(USES tools_apps procfs PACKAGES glib-2.0 libsystemd)

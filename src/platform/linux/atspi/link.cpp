@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <array>
+#include <charconv>
 
 #include "base/descriptor.h"
 #include "base/failure.h"
@@ -53,6 +54,11 @@ apps::Pid pid_of(Bus& bus, const std::string& owner) {
 Link::Link(const std::string& bus_address, std::string owner, apps::Pid pid)
     : bus_address_(bus_address), owner_(std::move(owner)), pid_(pid), shared_(connect(bus_address)) {
   get(root(), {kApplication, "ToolkitName"}, [&](Message& reply) { toolkit_ = toolkit_named(reply.text()); });
+  get(root(), {kApplication, "Version"}, [&](Message& reply) {
+    const std::string_view version = reply.text();
+    const std::string_view minor = version.substr(version.find('.') + 1);
+    std::from_chars(minor.data(), minor.data() + minor.size(), minor_version_);
+  });
   send(root(), {kApplication, "GetApplicationBusAddress"},
        [&](Message& reply) { direct_address_ = reply.text(); });
   run();

@@ -21,6 +21,8 @@ class Link {
 
   Object root() const { return {owner_, kRootPath}; }
   Toolkit toolkit() const { return toolkit_; }
+  // The second number of the toolkit's version.
+  int minor_version() const { return minor_version_; }
   bool is_browser() const { return toolkit_ == Toolkit::gecko || toolkit_ == Toolkit::chromium; }
 
   // GTK 4 has no screen coordinates, and Qt's window coordinates are wrong.
@@ -75,6 +77,7 @@ class Link {
   std::string direct_address_;
   std::optional<Bus> direct_;
   Toolkit toolkit_ = Toolkit::other;
+  int minor_version_ = 0;
   std::map<std::string, bool> followed_;
   std::set<std::string> announced_;
 };

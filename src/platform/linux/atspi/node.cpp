@@ -99,9 +99,6 @@ void set_states(Element& element, const Node& node, Toolkit toolkit) {
   element.scrolls = node.role == RoleId::scroll_pane || element.is(Family::document) ||
                     node.has(State::manages_descendants) || (element.is(Family::field) && element.multi_line);
   element.sheet = node.is_sheet;
-  // GTK 4 hands out the text of an entry that hides it, and such an entry looks like any other.
-  element.may_be_secret =
-      toolkit == Toolkit::gtk4 && node.role == RoleId::text && !node.has(State::multi_line);
   element.excerpt_start = node.excerpt_start;
   element.full_length = node.full_length;
   element.withheld = element.is(Family::password) && node.full_length > 0;
@@ -145,7 +142,8 @@ bool is_editable(const Node& node) {
 bool is_popup(const Node& node, Toolkit toolkit) {
   if (node.parent == nullptr) return false;
   if (toolkit == Toolkit::gtk4)
-    return node.role == RoleId::menu || (node.name.starts_with("Gtk") && node.name.ends_with("Popover"));
+    return node.role == RoleId::menu || node.floats ||
+           (node.name.starts_with("Gtk") && node.name.ends_with("Popover"));
   return node.family() == Family::dialog || node.role == RoleId::popup_menu || node.has(State::modal) ||
          (node.family() == Family::list && node.parent->family() == Family::combo);
 }

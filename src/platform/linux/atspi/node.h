@@ -37,6 +37,8 @@ struct Node {
   // How many levels further down to look for a popover, though this is out of view.
   int peek = 0;
   bool is_sheet = false;
+  // In GTK 4, it has said that it lies in the layer of popups.
+  bool floats = false;
   // Of a page's element, once it has been asked.
   std::optional<bool> is_terminal;
   // In GTK 4, what a scrolled window above shows.

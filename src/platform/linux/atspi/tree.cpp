@@ -2,10 +2,13 @@
 #include "platform/linux/atspi/tree.h"
 
 #include <fmt/format.h>
+#include <glib.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/failure.h"
+#include "base/utf8.h"
 #include "platform/linux/atspi/walk.h"
 #include "tools/apps/address.h"
 
@@ -40,6 +43,25 @@ std::vector<Object> strays(Link& link) {
   }
   link.run();
   return objects;
+}
+
+bool is_up(const States& frame) {
+  return frame.has(State::visible) || frame.has(State::showing);
+}
+
+// Whether that is what a field shows in place of a text that it hides.
+bool is_mask(const std::string& text) {
+  const std::u32string points = utf8::decode(text);
+  return !points.empty() && std::u32string_view(U"●•✱✦*").find(points.front()) != std::u32string_view::npos &&
+         points.find_first_not_of(points.front()) == std::u32string::npos;
+}
+
+int count_graphemes(const std::string& text) {
+  const std::unique_ptr<GRegex, void (*)(GRegex*)> grapheme(g_regex_new("\\X", {}, {}, nullptr),
+                                                            g_regex_unref);
+  const std::unique_ptr<char, void (*)(void*)> stars(
+      g_regex_replace_literal(grapheme.get(), text.data(), std::ssize(text), 0, "*", {}, nullptr), g_free);
+  return stars ? static_cast<int>(std::strlen(stars.get())) : 0;
 }
 
 apps::Rect extents_of(Link& link, const apps::Element& element) {
@@ -110,6 +132,14 @@ Object object_of(Link& link, const apps::Element& element) {
   return cell ? link.call(object, kGetAccessibleAt, cell->y, cell->x).object() : object;
 }
 
+int length_in(const Link& link, const std::string& text) {
+  const std::u32string points = utf8::decode(text);
+  const bool counts_utf16 = link.toolkit() == Toolkit::qt || link.is_browser();
+  return static_cast<int>(std::ssize(points) + std::ranges::count_if(points, [&](char32_t point) {
+                            return counts_utf16 && point > 0xFFFF;
+                          }));
+}
+
 bool implements(Link& link, const Object& object, std::string_view interface) {
   Message reply = link.call(object, kGetInterfaces);
   return lists(reply, interface);
@@ -126,11 +156,10 @@ std::vector<apps::Frame> Tree::frames() {
     if (object.null() || !link->may_follow(object.owner)) continue;
     link->send(object, kGetState, [&](Message& reply) {
       const States states{reply.bits()};
-      if (!states.has(State::visible) && !states.has(State::showing)) return;
+      if (!is_up(states)) return;
       frame = {.ref = object.owner + object.path,
                .modal = states.has(State::modal),
-               .active = states.has(State::active),
-               .has_pages = link->is_browser()};
+               .active = states.has(State::active)};
       link->get(object, kName, [&](Message& name) { frame.title = name.text(); });
       link->send(
           object, kGetExtents, [&](Message& extents) { frame.bounds = extents.rect(); }, link->coordinates());
@@ -163,6 +192,57 @@ apps::Reading Tree::read(const std::vector<apps::Frame>& roots, apps::Reach reac
   for (const Object& stray : strays(*link)) walk.read(stray, roots.front().bounds);
   if (reach == apps::Reach::on_screen) objects_in_view_ = walk.size();
   return walk.finish();
+}
+
+// A Qt menu that opened before anyone listened was never announced. But Qt numbers its objects in a row.
+bool Tree::search_for_popups() {
+  constexpr std::uint32_t kFirstId = 1U << 31U;
+  constexpr std::uint32_t kRun = 500;
+  constexpr std::uint32_t kMostIds = 20'000;
+  const Turn link(*this);
+  if (link->toolkit() != Toolkit::qt || std::exchange(has_searched_for_popups_, true)) return false;
+  bool is_in_use = true;
+  for (std::uint32_t first = kFirstId; std::exchange(is_in_use, false) && first < kFirstId + kMostIds;
+       first += kRun) {
+    for (std::uint32_t id = first; id < first + kRun; ++id) {
+      const Object object{owner_, fmt::format("/org/a11y/atspi/accessible/{}", id)};
+      link->send(object, kGetRole, [&, object](Message& reply) {
+        is_in_use |= reply.ok();
+        if (RoleId{reply.natural()} == RoleId::popup_menu) link->announced().insert(object.path);
+      });
+    }
+    link->run();
+  }
+  return true;
+}
+
+bool Tree::is_unchanged(const apps::Element& field, const std::vector<std::string>& frames) {
+  const Turn link(*this);
+  // Elsewhere it takes what lies around an element to tell whether it shows.
+  if (link->toolkit() != Toolkit::gtk3 && link->toolkit() != Toolkit::qt) return false;
+  Node node{.object = object_of(*link, field), .is_read = true};
+  link->send(node.object, kGetRole, [&](Message& reply) { node.role = RoleId{reply.natural()}; });
+  link->send(node.object, kGetState, [&](Message& reply) { node.states = {reply.bits()}; });
+  link->get(node.object, kName, [&](Message& reply) {
+    node.name = reply.text();
+    read_borrowed_name(*link, node);
+  });
+  std::vector<std::string> frames_now;
+  link->send(link->root(), kGetChildren, [&](Message& reply) {
+    for (const Object& frame : reply.objects()) {
+      link->send(frame, kGetState, [&, frame](Message& states) {
+        if (is_up({states.bits()})) frames_now.push_back(frame.owner + frame.path);
+      });
+    }
+  });
+  link->run();
+  node.showing = node.has(State::showing);
+  const auto facts = [](const apps::Element& element) {
+    return std::tuple(element.role.name, element.name, element.showing, element.disabled, element.editable,
+                      element.multi_line, element.focused);
+  };
+  const std::optional<apps::Element> now = to_element(node, link->toolkit());
+  return frames_now == frames && now && facts(*now) == facts(field);
 }
 
 std::optional<apps::Element> Tree::cell(const apps::Element& sheet, int row, int column) {
@@ -204,15 +284,21 @@ apps::FieldText Tree::text(const apps::Element& field) {
                                 : '=' + formula.substr(0, formula.find('\\'));
     return text;
   }
-  const int length = std::max(0, link->get(object, kCharacterCount).integer());
-  text.text = field.is(apps::Family::password) ? std::string(static_cast<std::size_t>(length), '*')
-                                               : std::string(link->call(object, kGetText, 0, length).text());
+  int length = 0;
+  int caret = 0;
+  int selections = 0;
+  if (!field.is(apps::Family::password)) read_whole_text(*link, object, field.multi_line, text.text);
+  link->get(object, kCharacterCount, [&](Message& reply) { length = std::max(0, reply.integer()); });
+  link->get(object, kCaretOffset, [&](Message& reply) { caret = reply.integer(); });
+  link->send(object, {kText, "GetNSelections"}, [&](Message& reply) { selections = reply.integer(); });
+  link->run();
   if (link->is_browser()) text.text = without_marks(std::move(text.text));
-  const int caret = link->get(object, kCaretOffset).integer();
+  text.is_masked = field.is(apps::Family::password) || is_mask(text.text);
+  if (text.is_masked) text.text.assign(static_cast<std::size_t>(length), '*');
   // A field that has never had the focus has no caret, or in Chromium has it at the start.
   const bool has_caret = caret >= 0 && caret <= length && (field.focused || !link->is_browser());
   text.selection_start = text.selection_end = has_caret ? caret : length;
-  if (has_caret && link->call(object, {kText, "GetNSelections"}).integer() > 0) {
+  if (has_caret && selections > 0) {
     Message selection = link->call(object, {kText, "GetSelection", "i"}, 0);
     const int one = selection.integer();
     const int other = selection.integer();
@@ -221,6 +307,13 @@ apps::FieldText Tree::text(const apps::Element& field) {
           std::pair(std::min(one, other), std::max(one, other));
   }
   return text;
+}
+
+std::string Tree::masked(const std::string& text) {
+  const Turn link(*this);
+  std::string stars(link->toolkit() == Toolkit::chromium ? count_graphemes(text) : length_in(*link, text),
+                    '*');
+  return stars;
 }
 
 double Tree::maximum(const apps::Element& number) {

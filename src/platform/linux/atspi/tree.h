@@ -16,11 +16,15 @@ class Tree : public apps::Tree {
 
   apps::Pid pid() const { return pid_; }
 
+  bool has_pages() override { return Turn(*this)->is_browser(); }
   std::vector<apps::Frame> frames() override;
   apps::Reading read(const std::vector<apps::Frame>& roots, apps::Reach reach) override;
+  bool search_for_popups() override;
+  bool is_unchanged(const apps::Element& field, const std::vector<std::string>& frames) override;
   std::optional<apps::Element> cell(const apps::Element& sheet, int row, int column) override;
   apps::Rect bounds(const apps::Element& element) override;
   apps::FieldText text(const apps::Element& field) override;
+  std::string masked(const std::string& text) override;
   double maximum(const apps::Element& number) override;
   Duration pace() const override { return pace_; }
 
@@ -64,10 +68,13 @@ class Tree : public apps::Tree {
   // How many objects the app had in all, and how many the last read of the screen came to.
   std::size_t objects_ = 0;
   std::size_t objects_in_view_ = 0;
+  bool has_searched_for_popups_ = false;
 };
 
 // The object that an element's ref names. A sheet makes its cells anew each time.
 Object object_of(Link& link, const apps::Element& element);
+// In the units that the toolkit counts a text's offsets in.
+int length_in(const Link& link, const std::string& text);
 bool implements(Link& link, const Object& object, std::string_view interface);
 
 }  // namespace deskgate::platform::atspi

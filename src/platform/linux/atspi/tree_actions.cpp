@@ -4,7 +4,6 @@
 #include <thread>
 
 #include "base/text.h"
-#include "base/utf8.h"
 #include "platform/linux/atspi/tree.h"
 
 namespace deskgate::platform::atspi {
@@ -34,23 +33,23 @@ bool is_click(Toolkit toolkit, std::string_view action) {
   return kClicks.contains(fold(action)) && (toolkit != Toolkit::qt || action != "Toggle");
 }
 
-// GTK 4 and Qt show a button pressed for a while before they click it.
-Duration press_time(Toolkit toolkit, const Element& element, std::string_view action) {
+// GTK 4 shows a button pressed for a while before it clicks it. So does Qt, but for a tool button.
+Duration press_time(Link& link, const Object& object, const Element& element, std::string_view action) {
   if (!element.is(Family::button) && !element.is(Family::toggle)) return 0ms;
-  return toolkit == Toolkit::gtk4 && action == "click" ? 250ms : toolkit == Toolkit::qt ? 100ms : 0ms;
+  if (link.toolkit() == Toolkit::gtk4 && action == "click") return 250ms;
+  return link.toolkit() == Toolkit::qt && States{link.call(object, kGetState).bits()}.has(State::pressed)
+             ? 100ms
+             : 0ms;
 }
 
-// Qt cuts or pads a text to this many UTF-16 units. The others count bytes.
-int length_for(Toolkit toolkit, const std::string& text) {
-  if (toolkit != Toolkit::qt) return static_cast<int>(text.size());
-  const std::u32string points = utf8::decode(text);
-  return static_cast<int>(std::ssize(points) +
-                          std::ranges::count_if(points, [](char32_t point) { return point > 0xFFFF; }));
+// Qt cuts or pads a text to this length. The others count bytes.
+int length_for(const Link& link, const std::string& text) {
+  return link.toolkit() == Toolkit::qt ? length_in(link, text) : static_cast<int>(text.size());
 }
 
-// Firefox says yes and does nothing, and pages listen for keys anyway.
+// Firefox says yes and does nothing, and pages listen for keys anyway. GTK 3 declines what it cannot do.
 bool takes_text(Link& link, const Object& object) {
-  return !link.is_browser() && implements(link, object, kEditableText);
+  return link.toolkit() == Toolkit::gtk3 || (!link.is_browser() && implements(link, object, kEditableText));
 }
 
 }  // namespace
@@ -63,7 +62,7 @@ bool Tree::activate(const Element& element) {
     if (!can_click(*link, element) || !implements(*link, object, kAction)) return false;
     const std::string action(link->call(object, kGetActionName, 0).text());
     if (!is_click(link->toolkit(), action) || !link->change(object, kDoAction, 0)) return false;
-    wait = press_time(link->toolkit(), element, action);
+    wait = press_time(*link, object, element, action);
   }
   std::this_thread::sleep_for(wait);
   return true;
@@ -113,7 +112,9 @@ bool Tree::set_text(const Element& field, const std::string& text) {
   if (!takes_text(*link, object) ||
       !link->change(object, {kEditableText, "SetTextContents", "s"}, text.c_str()))
     return false;
-  link->change(object, kSetCaretOffset, link->get(object, kCharacterCount).integer());
+  // This goes out with the reading back.
+  link->send(
+      object, kSetCaretOffset, [](Message&) {}, length_in(*link, text));
   return true;
 }
 
@@ -127,7 +128,7 @@ bool Tree::insert_text(const Element& field, const apps::FieldText& before, cons
                                 before.selection_end))
     return false;
   if (!link->change(object, {kEditableText, "InsertText", "isi"}, before.selection_start, text.c_str(),
-                    length_for(link->toolkit(), text)))
+                    length_for(*link, text)))
     return replaces;
   // Not every toolkit moves the caret along. Its own count says how far, in its own units.
   const int growth = link->get(object, kCharacterCount).integer() - length_before;

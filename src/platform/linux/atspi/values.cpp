@@ -46,6 +46,8 @@ void read_excerpt(Link& link, Node& node, int length) {
 
 void read_text(Walk& walk, Node& node) {
   Link& link = walk.link();
+  if (link.toolkit() == Toolkit::gtk4 && !node.has(State::multi_line))
+    return read_whole_text(link, node.object, false, node.text);
   link.get(node.object, kCharacterCount, [&](Message& reply) {
     const int length = reply.integer();
     if (length <= 0) return;
@@ -87,8 +89,11 @@ void read_label(Link& link, Node& node) {
     for (reply.enter(); reply.enter(); reply.leave()) {
       if (reply.natural() != kLabelledBy) continue;
       if (const std::vector<Object> labels = reply.objects();
-          !labels.empty() && link.may_follow(labels.front().owner))
-        read_name_of(link, labels.front(), node.label);
+          !labels.empty() && link.may_follow(labels.front().owner)) {
+        // The label of a GTK 4 menu item has text, but no name.
+        link.toolkit() == Toolkit::gtk4 ? read_whole_text(link, labels.front(), true, node.label)
+                                        : read_name_of(link, labels.front(), node.label);
+      }
     }
   });
 }
@@ -123,6 +128,16 @@ bool has_running_text(const Node& node) {
 
 }  // namespace
 
+// Before GTK 4.20, GetText gives away the text of an entry that hides it, and such an entry looks like any
+// other. Its paragraph comes from what is drawn.
+void read_whole_text(Link& link, const Object& field, bool is_multi_line, std::string& text) {
+  constexpr std::uint32_t kParagraph = 4;
+  const auto keep = [&text](Message& reply) { text = reply.text(); };
+  if (link.toolkit() == Toolkit::gtk4 && !is_multi_line)
+    return link.send(field, {kText, "GetStringAtOffset", "iu"}, keep, 0, kParagraph);
+  link.send(field, kGetText, keep, 0, -1);
+}
+
 void read_values(Walk& walk, Node& node) {
   Link& link = walk.link();
   const Toolkit toolkit = link.toolkit();
@@ -151,13 +166,20 @@ void read_values(Walk& walk, Node& node) {
     };
     link.send(node.object, kGetActionName, on_action, 0);
   }
+  read_borrowed_name(link, node);
+}
 
+void read_borrowed_name(Link& link, Node& node) {
+  const Toolkit toolkit = link.toolkit();
+  const Family family = node.family();
+  const bool is_unnamed = real_name(node, toolkit).empty();
   // Browsers and GTK 4 put the label in the name themselves.
   const bool is_input = family == Family::field || family == Family::password || family == Family::number ||
                         family == Family::toggle;
   if (!link.is_browser() && toolkit != Toolkit::gtk4 &&
       (family == Family::combo || (is_input && is_unnamed && node.role != RoleId::paragraph)))
     read_label(link, node);
+  if (toolkit == Toolkit::gtk4 && family == Family::menu_item && is_unnamed) read_label(link, node);
   if (is_unnamed && node.description.empty() && toolkit == Toolkit::qt &&
       (is_input || family == Family::button)) {
     link.get(node.object, kDescription, [&](Message& reply) { node.description = reply.text(); });

@@ -129,9 +129,26 @@ bool Walk::is_worth_reading(Node& node) {
 }
 
 void Walk::on_facts(Node& node) {
+  constexpr std::uint32_t kPopupLayer = 5;
   if (node.family() == Family::ornament) return;
+  if (!may_be_popover(node)) return on_layer(node);
+  link_.send(node.object, {kComponent, "GetLayer"}, [&](Message& reply) {
+    node.floats = reply.natural() == kPopupLayer;
+    on_layer(node);
+  });
+}
+
+// Up to 4.8, GTK names a popover after its class.
+bool Walk::may_be_popover(const Node& node) const {
+  return link_.toolkit() == Toolkit::gtk4 && link_.minor_version() > 8 && node.child_count == 1 &&
+         node.parent != nullptr && node.parent->child_count > 1 &&
+         (node.family() == Family::wrapper || node.family() == Family::list);
+}
+
+void Walk::on_layer(Node& node) {
   if (is_popup(node, link_.toolkit())) node.clip.reset();
-  node.showing&& may_only_claim_to_show(node) ? check_place(node) : read_content(node);
+  if (node.showing && may_only_claim_to_show(node)) return check_place(node);
+  read_content(node);
 }
 
 bool Walk::may_only_claim_to_show(const Node& node) const {
@@ -151,6 +168,8 @@ bool Walk::may_only_claim_to_show(const Node& node) const {
 
 void Walk::check_place(Node& node) {
   const auto on_place = [&](Message& reply) {
+    // In GTK 4.10 and 4.12 a stack's page has no place, and holds its content only while that shows.
+    if (!reply.ok() && link_.toolkit() == Toolkit::gtk4) return read_content(node);
     const apps::Rect place = reply.rect();
     const apps::Rect seen = node.clip ? place & *node.clip : place;
     if (link_.toolkit() != Toolkit::gtk4 || place.empty())
@@ -158,7 +177,9 @@ void Walk::check_place(Node& node) {
                         node.family() == Family::item || (node.in_menu && link_.toolkit() == Toolkit::qt));
     if (node.role == RoleId::scroll_pane) node.clip = seen;
     if (seen.empty()) return on_showing(node, false, true);
-    // What is hidden keeps the place that it last had, but holds no point.
+    // What is hidden keeps the place that it last had, but holds no point. From 4.14 on, that answer is
+    // wrong, and what is hidden is not listed.
+    if (link_.minor_version() >= 14) return read_content(node);
     const auto on_hit = [&](Message& hit) { on_showing(node, hit.flag(), node.family() == Family::item); };
     link_.send(node.object, {kComponent, "Contains", "iiu"}, on_hit, place.centre().x, place.centre().y,
                link_.coordinates());

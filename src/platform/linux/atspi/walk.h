@@ -34,6 +34,8 @@ class Walk {
   void on_states(Node& node);
   bool is_worth_reading(Node& node);
   void on_facts(Node& node);
+  bool may_be_popover(const Node& node) const;
+  void on_layer(Node& node);
   bool may_only_claim_to_show(const Node& node) const;
   void check_place(Node& node);
   void on_showing(Node& node, bool showing, bool is_in_reach);
@@ -53,6 +55,11 @@ class Walk {
 
 // A node's text, number, choice and label.
 void read_values(Walk& walk, Node& node);
+
+// Never more than the field displays.
+void read_whole_text(Link& link, const Object& field, bool is_multi_line, std::string& text);
+// What names a node that has no name of its own.
+void read_borrowed_name(Link& link, Node& node);
 
 // A table or list that makes its cells on demand, and may claim billions.
 void read_grid(Walk& walk, Node& node);
