@@ -110,9 +110,9 @@ void with_windows(const std::function<void()>& command) {
   try {
     return command();
   } catch (const Failure& failure) {
-    const bool unreachable = dynamic_cast<const http::Unreachable*>(&failure) != nullptr;
-    if (!(unreachable || failure.code() == Code::no_display) || !has_display() || !is_own(http::locate()))
-      throw;
+    const bool is_lacking =
+        dynamic_cast<const http::Unreachable*>(&failure) != nullptr || failure.code() == Code::no_display;
+    if (!is_lacking || !has_display() || !is_own(http::locate())) throw;
   }
   try {
     start_in_background();

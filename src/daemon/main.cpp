@@ -111,6 +111,8 @@ void run(std::span<char*> arguments) {
     read_config(Paths::of().config_file());
     return;
   }
+  // The Setup page asks this daemon for tokens, as the local caller.
+  for (const char* name : {"DESKGATE_URL", "DESKGATE_TOKEN", "DESKGATE_TOKEN_FILE"}) ::unsetenv(name);
   // Before Qt adds to it.
   const sandbox::Words environment = install::own_environment();
   if (!serve(options)) return;

@@ -31,7 +31,7 @@ void Updates::work(const std::stop_token& stop) {
     if (!begun_.wait_for(lock, stop, parts_.pace, has_step)) continue;
     Status status = status_;
     lock.unlock();
-    status = take_step(std::move(status), stop);
+    status = take_step(status, stop);
     // At login the network is often not up yet.
     due = parts_.clock.now() + (status.trouble.empty() ? 24h : 1h);
     lock.lock();
@@ -41,7 +41,7 @@ void Updates::work(const std::stop_token& stop) {
   }
 }
 
-Updates::Status Updates::take_step(Status status, const std::stop_token& stop) const try {
+Updates::Status Updates::take_step(const Status& status, const std::stop_token& stop) const try {
   if (status.phase == Phase::checking) return {Phase::checked, parts_.check(stop)};
   parts_.install(stop);
   return {Phase::restarting, status.available};

@@ -45,7 +45,7 @@ class Updates {
  private:
   void begin(Phase phase);
   void work(const std::stop_token& stop);
-  Status take_step(Status status, const std::stop_token& stop) const;
+  Status take_step(const Status& status, const std::stop_token& stop) const;
 
   const Parts parts_;
   mutable std::mutex mutex_;

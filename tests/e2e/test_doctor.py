@@ -65,6 +65,21 @@ def test_whatever_stops_the_main_job_exits_1(daemon, tmp_path):
         assert "To fix first: Card" in blind.cli("doctor").stderr
 
 
+def test_the_panel_connects_and_disconnects_a_client_and_names_a_broken_config(start_daemon, user):
+    daemon = start_daemon(env={"DESKGATE_TOKEN": "an-agents"})
+    del daemon.env["DESKGATE_TOKEN"]
+    (daemon.home / ".codex").mkdir()
+    (daemon.home / ".claude.json").write_text("{broken")
+    panel = Panel(user, daemon).open()
+    panel.read(".claude.json, line 1")
+    panel.click("Connect", "Codex")
+    panel.click("Disconnect", "Codex")
+    assert "codex" in daemon.ok("token", "--list")
+    panel.click("Disconnect for good?", "Codex")
+    panel.control("Connect", "Codex")
+    assert "codex" not in daemon.ok("token", "--list") and not (daemon.home / ".codex/config.toml").read_text().strip()
+
+
 def test_the_panel_offers_a_fix_to_copy_and_looks_again(user, daemon, desktop):
     daemon.ok("pause")
     panel = Panel(user, daemon).open().turn_to("Setup")
@@ -102,6 +117,8 @@ def test_autostart_follows_the_desktops_own_switch(daemon):
         entry.write_text(entry.read_text() + line)
         assert " not " in daemon.ok("autostart")
         assert " not " not in daemon.ok("autostart", "on")
+    entry.write_text(entry.read_text().replace(" serve", " serve --trust-synthetic-input"))
+    assert " not " not in daemon.ok("autostart", "on") and "--trust" in entry.read_text()
     assert daemon.cli("autostart", "yes").returncode == 2
     daemon.ok("autostart", "off")
     assert not entry.exists()

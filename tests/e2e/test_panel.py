@@ -202,7 +202,8 @@ def test_the_tray_icon_shows_the_state_and_opens_the_panel(user, desktop, daemon
 def test_the_trays_menu_pauses_at_once_and_resumes_on_a_card(user, desktop, start_daemon, connect):
     watcher = desktop.spawn([sys.executable, "-I", tray_watcher.__file__], stdout=subprocess.PIPE, text=True)
     desktop.wait_for_service(tray_watcher.NAME)
-    agent = connect(start_daemon())
+    daemon = start_daemon()
+    agent = connect(daemon)
     icon = watcher.stdout.readline().strip()
     with contextlib.closing(dbus.bus.BusConnection(desktop.env["DBUS_SESSION_BUS_ADDRESS"])) as bus:
         menu = dbus.Interface(bus.get_object(icon, "/MenuBar"), "com.canonical.dbusmenu")
@@ -221,6 +222,9 @@ def test_the_trays_menu_pauses_at_once_and_resumes_on_a_card(user, desktop, star
         assert error_of_read(agent) == "paused"
         user.answer("Accept")
         wait_until(lambda: error_of_read(agent) is None, "the pause to end")
+        with contextlib.suppress(dbus.DBusException):
+            press("Quit")
+        assert daemon.process.wait(30) == 0
 
 
 def test_an_idle_daemon_is_small_and_never_wakes(user, start_daemon, connect):

@@ -146,6 +146,13 @@ def cut_download(server, tarball, tarballs, user):
     server.halfway = lambda: False
 
 
+def new_version_lacks_a_library(server, tarball, tarballs, user):
+    run("tar", "-xf", tarball, cwd=user.root)
+    top = user.root / tarball.name.removesuffix(".tar.gz")
+    run("patchelf", "--add-needed", "libabsent.so.1", top / "libexec/deskgate/deskgate-extract")
+    server.publish(archive(top))
+
+
 def new_version_would_not_start(server, tarball, tarballs, user):
     user.configure("deny_app = []")
 
@@ -159,6 +166,7 @@ def new_version_would_not_start(server, tarball, tarballs, user):
     (downgrade, "older than the installed"),
     (downgrade_under_a_newer_name, "another version than its name says"),
     (cut_download, "partial file"),
+    (new_version_lacks_a_library, "libabsent.so.1"),
     (new_version_would_not_start, "would not start"),
 ])
 def test_a_bad_update_changes_nothing(old, server, tarballs, fault, words):

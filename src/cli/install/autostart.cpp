@@ -47,7 +47,7 @@ bool starts_at_login() {
   bool starts_this = false;
   for (std::string line; std::getline(lines, line);) {
     if (bare(line) == "Hidden=true" || bare(line) == "X-GNOME-Autostart-enabled=false") return false;
-    starts_this = starts_this || bare(line) == bare(exec_line());
+    starts_this = starts_this || bare(line).starts_with(bare(exec_line()));
   }
   return starts_this;
 }
@@ -57,6 +57,8 @@ void set_start_at_login(bool on) {
     std::filesystem::remove(entry_file());
     return;
   }
+  // The user may have added options to it.
+  if (starts_at_login()) return;
   // With TryExec, a session passes over the entry once deskgate has been removed.
   clients::replace_text(entry_file(), clients::read_text(entry_file()),
                         fmt::format("[Desktop Entry]\nType=Application\nName=deskgate\n"

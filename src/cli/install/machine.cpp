@@ -1,6 +1,7 @@
 #include "cli/install/machine.h"
 
 #include <fmt/ranges.h>
+#include <sys/syscall.h>
 
 #include "cli/clients/pairing.h"
 #include "cli/install/autostart.h"
@@ -48,6 +49,9 @@ Finding confinement() {
   if (bubblewrap.empty() || sandbox::find_program("slirp4netns").empty()) {
     return broken("Sandbox", "deskgate run cannot confine an agent.",
                   how_to_install("bubblewrap slirp4netns"));
+  }
+  if (::syscall(SYS_mount_setattr, -1, "", 0, nullptr, 0) < 0 && errno == ENOSYS) {
+    return broken("Sandbox", "The kernel is too old for deskgate run.", "Upgrade to Linux 5.12 or later.");
   }
   const Errand::Outcome trial = Errand{
       {bubblewrap, "--unshare-user", "--unshare-pid", "--unshare-net", "--ro-bind", "/", "/", "--proc",

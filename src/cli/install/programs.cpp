@@ -27,14 +27,15 @@ Errand::Outcome Errand::attempt() const {
 
   const Descriptor nothing(::open("/dev/null", O_RDONLY | O_CLOEXEC));
   const Descriptor output = sandbox::memory_file();
-  std::map<int, int> descriptors{{0, nothing.get()}, {1, output.get()}, {2, output.get()}};
+  const Descriptor errors = sandbox::memory_file();
+  std::map<int, int> descriptors{{0, nothing.get()}, {1, output.get()}, {2, errors.get()}};
   if (holding != nullptr) descriptors[3] = holding->get();
   sandbox::Child child(words, environment, descriptors);
   const std::stop_callback end(stop, [&] { ::syscall(SYS_pidfd_send_signal, child.ended(), SIGKILL, 0, 0); });
   const int status = child.wait();
-  const std::string said = sandbox::text_in(output);
-  if (status != 0 && said.empty()) return {.said = fmt::format("{} ended with {}.", command[0], status)};
-  return {.succeeded = status == 0, .said = said};
+  if (status == 0) return {.succeeded = true, .said = sandbox::text_in(output)};
+  const std::string said = sandbox::text_in(errors);
+  return {.said = said.empty() ? fmt::format("{} ended with {}.", command[0], status) : said};
 }
 
 std::string Errand::run() const {

@@ -9,7 +9,7 @@ namespace deskgate::cli::install {
 
 using sandbox::Words;
 
-// Empty if it is not on the PATH.
+// Empty if it is not on the PATH, or if a name with a slash leads to no program.
 std::filesystem::path on_path(const std::string& name);
 Words own_environment();
 
@@ -24,7 +24,7 @@ struct Errand {
 
   struct Outcome {
     bool succeeded = false;
-    // The beginning of its output and errors.
+    // The beginning of its output or, if it failed, of its errors.
     std::string said;
   };
 
