@@ -6,7 +6,7 @@ mkdir -p "$work/corpus"
 
 # The words that a parser looks for are among the strings in the folders that its target includes.
 sed -n 's|^#include "\(.*\)/.*|src/\1|p' "tests/fuzz/$target.cpp" | while read -r folder; do
-  [[ ! -d $folder ]] || grep -rohE '"[[:alnum:] /:._*-]{2,32}"' "$folder"
+  [[ ! -d $folder ]] || LC_ALL=C grep -rohE '"[[:alnum:] /:._*-]{2,32}"' "$folder"
 done | sort -u >"$work/words"
 
 status=0 TIMEFORMAT="%U s + %S s of processor time"

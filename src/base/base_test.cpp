@@ -9,6 +9,7 @@
 #include "base/failure.h"
 #include "base/finally.h"
 #include "base/json.h"
+#include "base/rest.h"
 #include "base/signal.h"
 #include "base/size.h"
 #include "base/text.h"
@@ -190,6 +191,25 @@ TEST(Signal, TellsOnlyThoseWhoStillListen) {
   first.reset();
   signal.notify();
   EXPECT_EQ(heard, "abb");
+}
+
+TEST(Utf8, AnInvalidByteIsFoundAtAnyPlace) {
+  for (std::size_t place = 0; place < 20; ++place) {
+    const std::string before(place, 'a');
+    EXPECT_EQ(utf8::scrub(fmt::format("{0}{1}{0}é", before, "\xFF")), fmt::format("{0}\uFFFD{0}é", before));
+  }
+}
+
+TEST(Json, HasNoInfinity) {
+  EXPECT_THROW(parse_json(R"({"a": [-1e999]})"), Failure);
+  EXPECT_EQ(to_text(parse_json(R"({"a": [1e300]})")), R"({"a":[1E300]})");
+}
+
+TEST(Rest, EndsWithItsTimeOrOnStop) {
+  std::stop_source stop;
+  EXPECT_TRUE(rest(1ms, stop.get_token()));
+  stop.request_stop();
+  EXPECT_FALSE(rest(1h, stop.get_token()));
 }
 
 }  // namespace

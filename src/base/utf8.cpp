@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 
 namespace deskgate::utf8 {
 namespace {
@@ -14,6 +15,15 @@ UChar32 next(std::string_view text, std::size_t& at) {
   UChar32 point = 0;
   U8_NEXT(bytes, at, text.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
   return point;
+}
+
+// Most large texts are base64 or nearly all ASCII, which is passed over a word at a time.
+std::size_t after_ascii(std::string_view text, std::size_t at) {
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, &text[at], sizeof word);
+    if ((word & 0x8080'8080'8080'8080) != 0) break;
+  }
+  return at;
 }
 
 }  // namespace
@@ -41,7 +51,7 @@ std::string encode(std::u32string_view points) {
 }
 
 std::string scrub(std::string text) {
-  for (std::size_t at = 0; at < text.size();) {
+  for (std::size_t at = 0; (at = after_ascii(text, at)) < text.size();) {
     if (next(text, at) < 0) return encode(decode(text));
   }
   return text;

@@ -13,6 +13,7 @@ namespace deskgate::daemon {
 namespace {
 
 constexpr std::uintmax_t kMostBytes = 1'000'000;
+constexpr std::ptrdiff_t kMostDots = 10'000;
 constexpr std::int64_t kMostSeconds = 86'400;
 constexpr std::size_t kMostServerName = 32;
 
@@ -204,6 +205,9 @@ Config read_config(const std::filesystem::path& file, Config defaults) {
   if (text.find('\0') != std::string::npos) {
     fail(Code::invalid_params, "{} is not UTF-8 text. If it is UTF-16, save it as UTF-8.", file.string());
   }
+  // toml++ takes stack for each part of a dotted key, and sets no limit.
+  if (std::ranges::count(text, '.') > kMostDots)
+    fail(Code::invalid_params, "{} has more than {} dots.", file.string(), kMostDots);
   try {
     return read_table(toml::parse(text), std::move(defaults));
   } catch (const toml::parse_error& wrong) {

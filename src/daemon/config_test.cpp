@@ -48,6 +48,12 @@ TEST_F(ConfigFile, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST_F(ConfigFile, AKeyOfEndlessDepthIsRefused) {
+  std::string key;
+  for (int part = 0; part < 200'000; ++part) key += "a.";
+  EXPECT_THAT(fakes::failure_of([&] { read(key + "a = 1"); }), testing::HasSubstr("more than 10000 dots"));
+}
+
 TEST_F(ConfigFile, NamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"deny_app = []", "there is no key `deny_app`. The keys here are: listen,"},
@@ -57,6 +63,7 @@ TEST_F(ConfigFile, NamesTheLineAndTheCause) {
       {"deny_apps = [“bank”]", "Error while parsing"},
       {"deny_apps = ['B\xE4nk']", "utf-8"},
       {"listen = 7710", "`listen` must be a text"},
+      {"check_for_updates = 'no'", "must be true or false"},
       {"listen = '0.0.0.0:7710'", "`listen` must be a loopback address"},
       {"listen = '127.0.0.1'", "`listen` must be a loopback address"},
       {"listen = '127.0.0.1:99999'", "`listen` must be a loopback address"},

@@ -1,11 +1,11 @@
 #include "gate/plan.h"
 
+#include "base/rest.h"
+
 namespace deskgate::gate {
 
 void Permit::sleep(Duration duration) const {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop(), duration, [] { return false; });
+  rest(duration, stop());
   check();
 }
 

@@ -6,7 +6,7 @@ namespace deskgate::fuzz {
 namespace {
 
 // The first line names the format.
-void read_documents(std::string_view input) {
+void read_documents(std::string_view input) try {
   using namespace platform::formats;
   const std::string_view format = first_line(input);
   accepts([&] {
@@ -25,6 +25,9 @@ void read_documents(std::string_view input) {
     }
     workbook_text(parts);
   });
+} catch (const std::logic_error&) {
+  // A part that is missing, or a number that is none: deskgate-extract reports the file as damaged.
+  return;
 }
 
 }  // namespace

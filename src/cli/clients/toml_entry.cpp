@@ -2,6 +2,8 @@
 
 // Compiled in, so that the command needs no library more and can be linked statically.
 #define TOML_HEADER_ONLY 1
+// Its assertions fire on typos such as "[~a]", just before it would report them.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <set>

@@ -58,7 +58,7 @@ Chord parse_chord(std::string_view word) {
   const std::string name = literal ? std::string(key) : usual_name(key);
   if (kKeys.contains(name)) {
     chord.name = name;
-  } else if (utf8::length(name) == 1) {
+  } else if (utf8::length(name) == 1 && utf8::decode(name).front() >= ' ') {
     chord.character = utf8::decode(name).front();
   } else {
     fail(Code::invalid_params,

@@ -2,13 +2,13 @@
 
 #include <libsecret/secret.h>
 
-#include <condition_variable>
+#include <functional>
 #include <memory>
 #include <thread>
 
-#include "base/clock.h"
 #include "base/failure.h"
 #include "base/finally.h"
+#include "base/rest.h"
 
 namespace deskgate::platform {
 namespace {
@@ -51,8 +51,8 @@ class Exchange {
 
   // A locked keyring finds its items, but neither gives nor deletes them.
   bool finds(const std::string& id) {
-    GList* found = run([&](auto... rest) {
-      return secret_password_search_sync(&kSchema, SECRET_SEARCH_NONE, rest..., "id", id.c_str(), nullptr);
+    GList* found = run([&](auto... more) {
+      return secret_password_search_sync(&kSchema, SECRET_SEARCH_NONE, more..., "id", id.c_str(), nullptr);
     });
     const bool any = found != nullptr;
     g_list_free_full(found, g_object_unref);
@@ -62,9 +62,7 @@ class Exchange {
  private:
   const std::shared_ptr<GCancellable> cancellable_{g_cancellable_new(), g_object_unref};
   std::jthread timer_{[this](const std::stop_token& over) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, over, kUnlockPatience, [] { return false; });
+    rest(kUnlockPatience, over);
     g_cancellable_cancel(cancellable_.get());
   }};
   const std::stop_callback<std::function<void()>> on_stop_;
@@ -73,22 +71,24 @@ class Exchange {
 }  // namespace
 
 void SecretService::store(const std::string& id, const std::string& label, const std::string& value) {
-  const gboolean stored = Exchange().run([&](auto... rest) {
+  const gboolean stored = Exchange().run([&](auto... more) {
     return secret_password_store_sync(&kSchema, SECRET_COLLECTION_DEFAULT, label.c_str(), value.c_str(),
-                                      rest..., "id", id.c_str(), nullptr);
+                                      more..., "id", id.c_str(), nullptr);
   });
   if (stored == 0) fail_as_locked();
 }
 
 std::string SecretService::lookup(const std::string& id, const std::stop_token& stop) {
   Exchange exchange(stop);
-  gchar* value = exchange.run([&](auto... rest) {
-    return secret_password_lookup_sync(&kSchema, rest..., "id", id.c_str(), nullptr);
+  gchar* value = exchange.run([&](auto... more) {
+    return secret_password_lookup_sync(&kSchema, more..., "id", id.c_str(), nullptr);
   });
   const Finally wipe([&] { secret_password_free(value); });
   if (value != nullptr) return value;
   if (exchange.finds(id)) fail_as_locked();
-  fail(Code::not_found, "The key's value is no longer in the keyring. The user must add the key again.");
+  fail(Code::not_found,
+       "The keyring does not have the key's value. The user must open the database that holds it, or add the "
+       "key again.");
 }
 
 bool SecretService::answers() try {
@@ -102,7 +102,7 @@ bool SecretService::answers() try {
 void SecretService::erase(const std::string& id) {
   Exchange exchange;
   exchange.run(
-      [&](auto... rest) { return secret_password_clear_sync(&kSchema, rest..., "id", id.c_str(), nullptr); });
+      [&](auto... more) { return secret_password_clear_sync(&kSchema, more..., "id", id.c_str(), nullptr); });
   if (exchange.finds(id)) fail_as_locked();
 }
 
