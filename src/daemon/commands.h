@@ -8,7 +8,8 @@ namespace deskgate::daemon {
 
 class CommandTools {
  public:
-  explicit CommandTools(Core& core) : background_(core.paths.state / "commands") {
+  explicit CommandTools(Core& core)
+      : background_(core.paths.state / "commands", core.clock, core.sessions, core.gate.activity()) {
     tools::commands::add_tools(core.toolbox,
                                {core.keys, core.state.history, shell_, background_, core.paths.home});
   }

@@ -99,12 +99,16 @@ def test_a_gigabyte_of_output_is_bounded(daemon, allowed):
     assert len(output) < 31_000 and peak_kilobytes() - before < 20_000
 
 
-def test_in_the_background_it_logs_and_lasts_until_stop(daemon, allowed, litter):
+@pytest.mark.parametrize("how", ["stop", "pause"])
+def test_in_the_background_it_logs_and_outlasts_its_agent_but_not_the_user(daemon, agent, allowed, litter, how):
     result = allowed(f"{litter.command} echo $$; echo up >&2", background=True).result().structured
     log = Path(result["log"])
     wait_until(lambda: log.read_text() == f"{result['pid']}\nup\n", "the log")
     wait_until(lambda: not os.path.exists(f"/proc/{result['pid']}"), "the shell to exit")
-    assert litter.count() == 4
-    daemon.ok("stop", json.loads(daemon.ok("sessions", "--json"))[0]["session"])
+    agent.close()
+    wait_until(lambda: len(json.loads(daemon.ok("sessions", "--json"))) == 1, "the agent's session to end")
+    [session] = json.loads(daemon.ok("sessions", "--json"))
+    assert litter.count() == 4 and session["process"].endswith(f"(pid {result['pid']})")
+    daemon.ok("pause") if how == "pause" else daemon.ok("stop", session["session"])
     litter.wait_for(0)
     wait_until(lambda: "Stopped" in daemon.ok("history"), "History to say so")

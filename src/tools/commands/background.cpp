@@ -9,6 +9,27 @@
 
 namespace deskgate::tools::commands {
 
+// One command, as the gate sees it: a session with one call that is running.
+class Background::Presence {
+ public:
+  Presence(Background& owner, const gate::Caller& caller)
+      : owner_(owner),
+        session_(owner.sessions_.open(caller)),
+        task_(owner.activity_.begin({.session = session_->id(), .title = "Running in the background"})) {}
+  Presence(const Presence&) = delete;
+  ~Presence() {
+    owner_.activity_.finish(task_, owner_.clock_.now());
+    owner_.sessions_.close(session_);
+  }
+
+  const std::shared_ptr<gate::Session>& session() const { return session_; }
+
+ private:
+  Background& owner_;
+  const std::shared_ptr<gate::Session> session_;
+  const gate::Activity::Handle task_;
+};
+
 void Background::check_room() {
   const std::scoped_lock lock(mutex_);
   jobs_.remove_if([](const Job& job) { return job.done.load(); });
@@ -17,22 +38,27 @@ void Background::check_room() {
   }
 }
 
-void Background::run(const std::function<Work(const std::filesystem::path& log)>& start,
-                     const std::stop_token& also_stop) {
+void Background::run(const Start& start, const gate::Permit& permit) {
   const std::scoped_lock lock(mutex_);
   check_room();
   drop_old_logs();
+  // Before `start` looks at the permit for the last time, so that no Pause falls between the two.
+  auto presence = std::make_unique<Presence>(*this, permit.session().caller());
+  const auto interrupt = std::make_shared<gate::Interrupt>();
+  presence->session()->enter(interrupt, clock_.now());
+
   const std::filesystem::path log =
       logs_ / fmt::format("{}-{}.log", date_now().time_since_epoch().count(), random_hex(4));
   Work work = start(log);
+  presence->session()->set_peer({.process = work.process});
   Job& job = jobs_.emplace_back();
   job.log = log;
-  job.thread = std::jthread([&job, work = std::move(work), also_stop](const std::stop_token& own_stop) {
-    std::stop_source either;
-    const auto forward = [&] { either.request_stop(); };
-    const std::stop_callback on_own(own_stop, forward);
-    const std::stop_callback on_other(also_stop, forward);
-    work(either.get_token());
+  job.thread = std::jthread([&job, interrupt, finish = std::move(work.finish), presence = std::move(presence),
+                             stopped = permit.session().stopped()](const std::stop_token& shutdown) {
+    const auto end = [&] { interrupt->raise({Code::stopped, "The command was stopped."}); };
+    const std::stop_callback on_shutdown(shutdown, end);
+    const std::stop_callback on_stop(stopped, end);
+    finish(interrupt->token());
     job.done = true;
   });
 }

@@ -39,10 +39,11 @@ class Run {
     // Unlocking the keyring can take the user a while.
     permit.check();
     order.folder.recheck();
+    masked_command_ = masking::mask_secrets(mask_.apply(order.command));
     entry_ = history_.add({.origin = permit.session().caller().name,
                            .tool = std::string(api::RunCommand::about.name),
                            .title = fmt::format("Ran a command in {}", order.folder.path().string()),
-                           .target = masking::mask_secrets(mask_.apply(order.command))});
+                           .target = masked_command_});
     try {
       process_ = parts.shell.start(launch);
     } catch (const Failure&) {
@@ -52,6 +53,7 @@ class Run {
   }
 
   std::int64_t pid() const { return process_->pid(); }
+  const std::string& masked_command() const { return masked_command_; }
 
   // The sink never sees a key.
   Process::Ending finish(const Process::Sink& sink, const std::stop_token& stop) {
@@ -76,6 +78,7 @@ class Run {
   gate::History& history_;
   std::optional<Duration> limit_;
   masking::KeyMask mask_;
+  std::string masked_command_;
   std::int64_t entry_ = 0;
   std::unique_ptr<Process> process_;
 };
@@ -108,13 +111,14 @@ api::Result leave_running(const Order& order, const gate::Permit& permit, const 
     const auto log = std::make_shared<LogFile>(file);
     const auto run = std::make_shared<Run>(order, permit, parts);
     result = {{"pid", run->pid()}, {"log", file.string()}};
-    return [log, run](const std::stop_token& stop) {
+    const auto finish = [log, run](const std::stop_token& stop) {
       const auto ending =
           run->finish([&](Stream /*stream*/, std::string_view bytes) { log->add(bytes); }, stop);
       log->add(fmt::format("\n[deskgate: {}]\n", Run::in_words(ending, stop)));
     };
+    return {fmt::format("{} (pid {})", shorten(run->masked_command(), 80), run->pid()), finish};
   };
-  parts.background.run(start, permit.session().stopped());
+  parts.background.run(start, permit);
   return api::Result::of(std::move(result));
 }
 

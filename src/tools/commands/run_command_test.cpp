@@ -37,7 +37,7 @@ Process::Ending until_stopped(const Process::Sink& sink, const std::stop_token& 
 
 struct RunCommand : testing::Test, fakes::World, Shell {
   fakes::Folder home;
-  Background background{home.path / "logs"};
+  Background background{home.path / "logs", clock, sessions, gate.activity()};
   std::vector<std::pair<std::string, std::map<std::string, std::string>>> launched;
   Script script = [](auto&, auto&) { return Process::Ending{0}; };
 
@@ -150,6 +150,25 @@ TEST_F(RunCommand, InTheBackgroundLastsUntilStop) {
 
   controls.stop(session->id());
   EXPECT_TRUE(eventually([&] { return contents_of(file) == "listening\n[deskgate: Stopped]\n"; }));
+}
+
+TEST_F(RunCommand, InTheBackgroundStaysInTheUsersReachOnceItsAgentHasGone) {
+  script = until_stopped;
+  const std::vector<std::function<void(const std::string& session)>> endings{
+      [&](const std::string& id) { controls.stop(id); },
+      [&](const std::string& /*id*/) { controls.revoke_token("agent"); },
+      [&](const std::string& /*id*/) { controls.request(gate::change::Pause{}); }};
+  sessions.close(session);
+  for (const auto& end : endings) {
+    const auto agent = sessions.open(caller("agent"));
+    call("run_command", R"({"command": "TOKEN=abc serve", "background": true})", agent);
+    sessions.close(agent);
+    const auto live = controls.overview().sessions.at(0);
+    EXPECT_EQ(live.caller + ", " + live.process + ", " + live.doing,
+              "agent, TOKEN=*** serve (pid 42), Running in the background");
+    end(live.id);
+    EXPECT_TRUE(eventually([&] { return last_outcome() == "Stopped" && sessions.all().empty(); }));
+  }
 }
 
 TEST_F(RunCommand, KeepsOnlyTheLatestLogs) {

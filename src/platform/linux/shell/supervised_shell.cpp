@@ -23,7 +23,8 @@ using tools::commands::Stream;
 
 // The supervisor gives up sooner, so one that is still silent has been frozen.
 constexpr Duration kMostToEnd = 8s;
-constexpr int kTickMilliseconds = 100;
+// How often a frozen supervisor is looked for.
+constexpr Duration kTick = 5s;
 constexpr std::array kCleanVariables{"HOME", "LANG", "LC_ALL", "LOGNAME", "PATH", "TMPDIR", "TZ", "USER"};
 
 void check(int error, std::string_view what) {
@@ -77,7 +78,8 @@ class Supervised : public Process {
     for (;;) {
       std::array<pollfd, 3> watched{
           {{socket_.get(), POLLIN}, {pipes_[0].get(), POLLIN}, {pipes_[1].get(), POLLIN}}};
-      ::poll(watched.data(), watched.size(), kTickMilliseconds);
+      const Duration left = limit && !asked ? *limit - (Time::clock::now() - start) : kTick;
+      ::poll(watched.data(), watched.size(), static_cast<int>(std::clamp<Duration>(left, 1ms, kTick) / 1ms));
       if (watched[0].revents != 0) break;
       pass_on(sink);
       const Time now = Time::clock::now();
