@@ -133,6 +133,14 @@ TEST_F(Pipeline, TheQueueIsBounded) {
   }
   EXPECT_THAT(text_of(call("action")), HasSubstr("busy: 32 requests"));
 
+  // One caller has every place, and gives one up to another.
+  waiting.push_back(start({.tool = "action", .session = sessions.open(caller("other"))}));
+  const auto is_over = [](const auto& reply) { return reply.wait_for(0s) == std::future_status::ready; };
+  ASSERT_TRUE(fakes::eventually([&] { return std::ranges::any_of(waiting, is_over); }));
+  const auto displaced = std::ranges::find_if(waiting.begin() + 24, waiting.end() - 1, is_over);
+  EXPECT_THAT(text_of(displaced->get()), HasSubstr("busy: 32 requests"));
+  waiting.erase(displaced);
+
   approvals.present_on(nullptr);
   for (auto& reply : waiting) EXPECT_EQ(outcome_of(reply.get()), "no_display");
   EXPECT_THAT(text_of(call("action")), HasSubstr("--terminal"));

@@ -3,17 +3,33 @@
 #include <algorithm>
 
 namespace deskgate::gate {
+namespace {
+
+Failure crowded(std::size_t waiting) {
+  return {Code::busy,
+          fmt::format("{} requests already wait for the user. Try again when they are answered.", waiting)};
+}
+
+}  // namespace
 
 Queue::Ticket Queue::add(Request request) {
   std::size_t in_all = 0;
   std::size_t in_session = 0;
+  std::map<std::string_view, std::vector<Ticket>> by_caller;
   for (const Group& group : groups_) {
     in_all += group.requests.size();
     if (group.first().session == request.session) in_session += group.requests.size();
+    for (const auto& [ticket, waiting] : group.requests) by_caller[waiting.card.caller].push_back(ticket);
   }
-  if (in_session >= kMostPerSession || in_all >= kMostInAll) {
-    fail(Code::busy, "{} requests already wait for the user. Try again when they are answered.",
-         in_session >= kMostPerSession ? in_session : in_all);
+  if (in_session >= kMostPerSession) throw crowded(in_session);
+  if (in_all >= kMostInAll) {
+    // A caller can open any number of sessions. With over half the places, it gives its last up to another.
+    const auto hog = std::ranges::find_if(
+        by_caller, [](const auto& caller) { return caller.second.size() > kMostInAll / 2; });
+    if (hog == by_caller.end() || hog->first == request.card.caller) throw crowded(in_all);
+    const Ticket last = hog->second.back();
+    remove(last);
+    rulings_.emplace(last, crowded(in_all));
   }
 
   auto group = std::ranges::find_if(groups_, [&](const Group& waiting) {

@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "fakes/say_and_snap.h"
+#include "http/seats.h"
 #include "http/server.h"
 
 namespace deskgate::http {
@@ -219,8 +220,12 @@ TEST_F(Calling, IdleConnectionsGiveWayAndBusyOnesDoNot) {
   EXPECT_EQ(client().status().at("caller"), "local");
   EXPECT_EQ(crowd.front().read_bytes(), "");
 
-  for (Wire& wire : crowd) wire = client().open_stream();
-  EXPECT_THAT(fakes::failure_of([&] { client().status(); }), StartsWith("busy"));
+  const auto others = crowd.begin() + Seats::kMostPerCaller;
+  std::generate(crowd.begin(), others, [&] { return client().open_stream(); });
+  EXPECT_THAT(fakes::failure_of([&] { client().status(); }), StartsWith("busy: This caller"));
+  const Client other({daemon.socket(), world.controls.issue_token("other")});
+  std::generate(others, crowd.end(), [&] { return other.open_stream(); });
+  EXPECT_THAT(fakes::failure_of([&] { other.status(); }), StartsWith("busy: Too many"));
 }
 
 TEST_F(Calling, DoesWithoutAPortThatIsTakenButNotWithoutItsSockets) {

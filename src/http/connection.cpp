@@ -4,6 +4,15 @@
 #include "http/peer.h"
 
 namespace deskgate::http {
+namespace {
+
+Failure too_many() {
+  return {Code::busy, fmt::format("This caller already has {} connections in use. Close some, or give each "
+                                  "agent a token of its own.",
+                                  Seats::kMostPerCaller)};
+}
+
+}  // namespace
 
 void Connection::serve(Routes& routes) {
   Visit visit{.channel = *this,
@@ -11,8 +20,11 @@ void Connection::serve(Routes& routes) {
               .process = door_ == Door::loopback ? "" : describe_peer(wire_.socket()),
               .gone = gone_.get_token()};
   const Finally leave([&] { routes.leave(visit); });
+  Seats::Seat seat;
   const Wire::Screen screen = [&](const Request& head) {
     std::optional<Response> refusal = routes.screen(head, door_);
+    if (!refusal) seat = routes.seat_for(head, door_);
+    if (!refusal && !seat) refusal = error_response(too_many());
     busy_ = !refusal;
     return refusal;
   };
@@ -23,6 +35,7 @@ void Connection::serve(Routes& routes) {
     for (Duration idle = Wire::kHeadPatience; const auto request = wire_.read_request(idle, screen, refusing);
          idle = kIdleLimit) {
       routes.handle(*request, visit);
+      seat.reset();
       busy_ = false;
       if (!wire_.keeps_alive()) break;
     }

@@ -31,6 +31,12 @@ std::optional<Response> Routes::screen(const Request& head, Door door) const {
   return refusal != nullptr ? std::optional(std::move(*refusal)) : std::nullopt;
 }
 
+Seats::Seat Routes::seat_for(const Request& head, Door door) {
+  const auto admitted = admit(head, door, services_.tokens);
+  const auto* caller = std::get_if<gate::Caller>(&admitted);
+  return seats_.take(caller != nullptr ? caller->id : gate::Caller::kUnidentified);
+}
+
 void Routes::handle(const Request& request, Visit& visit) try {
   // Once more, for the token may have been revoked while the body came in.
   const auto admitted = admit(request, visit.door, services_.tokens);

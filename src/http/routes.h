@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "http/mcp_endpoint.h"
+#include "http/seats.h"
 #include "http/services.h"
 #include "http/visit.h"
 
@@ -16,6 +17,8 @@ class Routes {
 
   // Refuses a request by its head alone.
   std::optional<Response> screen(const Request& head, Door door) const;
+  // For a head that was let in, until its request is over. Null if that caller has too many.
+  Seats::Seat seat_for(const Request& head, Door door);
   // Answers through the visit's channel, and blocks for as long as the call takes.
   void handle(const Request& request, Visit& visit);
   // For the audit log: a request was turned away before the gate.
@@ -38,6 +41,7 @@ class Routes {
   const Services services_;
   const std::string url_;
   McpEndpoint mcp_;
+  Seats seats_;
 };
 
 }  // namespace deskgate::http

@@ -49,6 +49,10 @@ void write_all(const Descriptor& to, std::string_view bytes, const std::filesyst
   }
 }
 
+void set_room_aside(const Descriptor& file, std::int64_t bytes) {
+  ::fallocate(file.get(), FALLOC_FL_KEEP_SIZE, 0, bytes);
+}
+
 std::string local_token(const std::filesystem::path& file) {
   const Descriptor kept = open_private(file, O_RDWR | O_CREAT);
   std::array<char, 256> buffer{};

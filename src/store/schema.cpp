@@ -52,6 +52,12 @@ constexpr std::array kMigrations{R"sql(
 )sql",
                                  R"sql(
   CREATE TABLE server_tools (tool TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, runs_commands INT NOT NULL) STRICT;
+)sql",
+                                 R"sql(
+  -- A key that is set to allow makes entries with no card. One with data may have something to put back.
+  CREATE TRIGGER bound_history AFTER INSERT ON history BEGIN
+    DELETE FROM history WHERE id = new.id - 200000 AND data = '{}';
+  END;
 )sql"};
 
 }  // namespace

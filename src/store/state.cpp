@@ -1,5 +1,7 @@
 #include "store/state.h"
 
+#include <fcntl.h>
+
 #include <limits>
 
 #include "base/bytes.h"
@@ -116,6 +118,10 @@ void ReachRecord::save(const gate::Reach& reach) {
 State::State(const std::filesystem::path& file, std::string_view local_token)
     : database(file, schema()), tokens(database, local_token) {
   rules.settings();
+  // Every change goes to this file first, and SQLite starts it over at 4 MB. So Pause works on a full disk.
+  constexpr std::int64_t kJournalBytes = 6'000'000;
+  if (file != Database::kInMemory)
+    set_room_aside(open_private(file.string() + "-wal", O_RDWR), kJournalBytes);
 }
 
 std::int64_t State::reserve(std::string_view counter, std::int64_t count) {

@@ -14,6 +14,7 @@ namespace {
 
 constexpr std::size_t kMostBodyBytes = 200'000;
 constexpr std::size_t kMostHeaderBytes = 8'000;
+constexpr std::size_t kMostUrlInHistory = 500;
 
 // Each would send the request elsewhere, turn it into another, or bring an echo of the key back in a form
 // that the mask cannot see.
@@ -75,10 +76,11 @@ api::Result send(Web::Request request, const gate::SavedKey& key, const gate::Pe
 
   std::optional<std::int64_t> entry;
   if (request.method != "GET" && request.method != "HEAD" && request.method != "OPTIONS") {
-    entry = parts.history.add({.origin = permit.session().caller().name,
-                               .tool = std::string(api::HttpRequest::about.name),
-                               .title = fmt::format("Sent {} with the key {}", request.method, key.name),
-                               .target = masking::mask_secrets(mask.apply(request.url.text()))});
+    entry = parts.history.add(
+        {.origin = permit.session().caller().name,
+         .tool = std::string(api::HttpRequest::about.name),
+         .title = fmt::format("Sent {} with the key {}", request.method, key.name),
+         .target = shorten(masking::mask_secrets(mask.apply(request.url.text())), kMostUrlInHistory)});
   }
   const auto conclude = [&](std::string_view outcome) {
     if (entry) gate::try_to_conclude(parts.history, *entry, outcome);
