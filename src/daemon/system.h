@@ -47,6 +47,8 @@ class SystemTools {
   platform::Trash trash_{places_.data};
 
   tools::system::Meter meter_{processes_, {}, [this] { return !core_.sessions.all().empty(); }};
+  // An agent connects long before it asks what uses the CPU.
+  Signal::Subscription connections_ = core_.sessions.changes().listen([this] { meter_.wake(); });
   tools::system::Windowed windowed_{desktop_.windows, desktop_.programs};
   const tools::system::Machine machine_{processes_,          sockets_,          meter_, windowed_,
                                         core_.state.history, desktop_.deny_apps};

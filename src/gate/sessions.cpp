@@ -27,7 +27,10 @@ std::shared_ptr<Session> Sessions::of_token(const Caller& caller) {
   const std::scoped_lock lock(mutex_);
   drop_idle();
   std::shared_ptr<Session>& session = of_tokens_[caller.id];
-  if (!session) session = std::make_shared<Session>(caller, clock_.now());
+  if (!session) {
+    session = std::make_shared<Session>(caller, clock_.now());
+    changes_.notify();
+  }
   return session;
 }
 

@@ -100,6 +100,7 @@ struct Screen : apps::Windows, apps::Programs {
   apps::Rect screen() override { return {}; }
   apps::WindowId at(apps::Point /*point*/) override { return 0; }
   void activate(apps::WindowId /*window*/) override {}
+  void move(apps::WindowId /*window*/, apps::Point /*by*/) override {}
   bool sync(apps::WindowId /*window*/) override { return true; }
   std::string publisher(const apps::Identity& /*app*/) override { return {}; }
   bool hosts_terminal(apps::Pid /*pid*/) override { return false; }

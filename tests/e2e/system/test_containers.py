@@ -1,6 +1,7 @@
 """Real Docker and Podman engines."""
 
 import json
+import subprocess
 
 import pytest
 from harness.docker import IMAGE, Engine
@@ -48,3 +49,18 @@ def test_an_engine_is_found_at_each_usual_place(engine, daemon, connect, mounts)
         mounts.sh('mkdir -p "$(dirname "$2")"; ln -s "$1" "$2"', engine.socket, place)
         listed = agent.call("list_containers").structured
         assert len(listed["engines"]) == count and [one["name"] for one in listed["containers"]] == ["web"]
+
+    # As Colima and Rancher Desktop announce theirs.
+    context = ["docker", "context", "create", "other", "--docker", f"host=unix://{engine.socket}"]
+    subprocess.run(context, env=daemon.env, check=True, capture_output=True)
+    assert agent.call("list_containers").structured["engines"][0] == f"unix://{engine.socket}"
+
+
+@pytest.mark.parametrize("engine", ["docker", "podman"], indirect=True)
+def test_a_container_keeps_its_own_time_to_end(engine, daemon, connect, user):
+    daemon.env |= engine.env
+    agent = connect(daemon.restart())
+    engine.run("database", SERVER, "--stop-timeout=90")
+    stopping = agent.start("stop_container", container="database")
+    assert "after 90 s" in user.answer("Allow once")
+    assert stopping.result().structured["outcome"] == "Exit code 7"

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 
+from harness.waiting import wait_until
+
 
 def du(mounts, *paths):
     return int(mounts.sh('du -scxB1 "$@" | tail -1', *paths).split()[0])
@@ -43,6 +45,21 @@ def test_an_unreadable_folder_is_named(daemon, connect):
     storage = connect(daemon).call("get_storage").structured
     assert storage["unreadable"] == {"count": 1, "paths": [str(daemon.home / "closed")]}
     assert "not counted" in storage["note"]
+
+
+def test_a_slow_disk_gets_progress_and_a_cancel_ends_the_walk(daemon, agent, spawn):
+    for number in range(2000):
+        fill(daemon.home / f"{number}/a", 0)
+    slow = "inject=getdents64:delay_enter=50000"
+    tracer = spawn("strace", "-f", "-o", os.devnull, "-e", "trace=getdents64", "-e", slow, "-p", daemon.pid,
+                   stderr=subprocess.STDOUT)
+    assert "attached" in tracer.stdout.readline()
+    call = agent.start("get_storage")
+    wait_until(lambda: len({step["message"] for step in call.progress}) > 1, "the count to grow")
+    call.cancel()
+    wait_until(lambda: daemon.audit()[-1]["outcome"] == "stopped", "the call to end", timeout=10)
+    descriptors = ["ls", "-l", f"/proc/{daemon.pid}/fd"]
+    wait_until(lambda: str(daemon.home) not in spawn(*descriptors).stdout.read(), "the walk to end", timeout=10)
 
 
 def test_a_hung_mount_hangs_no_call(daemon, agent, read, hang):

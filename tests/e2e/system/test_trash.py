@@ -70,6 +70,11 @@ def test_another_filesystem_has_a_trash_of_its_own(daemon, agent, allow, mounts,
     allow("move_to_trash", paths=["~/data/old"])
     assert mounts.sh('cat "$1"/.Trash/0/files/*/a', disk) == "mine\n"
 
+    # Anyone can make a folder there, under any user's number.
+    mounts.sh('chown 1 "$1/.Trash/0"; echo newer >"$1/new"', disk)
+    allow("move_to_trash", paths=["~/data/new"])
+    assert mounts.sh('cat "$1"/.Trash-0/files/new*', disk) == "newer\n"
+
 
 def test_what_is_out_of_reach_gets_no_card(daemon, agent, user):
     outside = write(daemon.root / "outside/file")

@@ -73,6 +73,15 @@ struct Can {
   Path top;
 };
 
+// Whether a volume's shared Trash is safe, and has a folder of this user's or can get one.
+bool has_room_in(const Path& shared, const std::string& user) {
+  const mode_t mode = status_of(AT_FDCWD, shared).stx_mode;
+  if (!S_ISDIR(mode) || (mode & S_ISVTX) == 0) return false;
+  const struct statx own = status_of(AT_FDCWD, shared / user);
+  if (own.stx_mode == 0) return ::access(shared.c_str(), W_OK | X_OK) == 0;
+  return S_ISDIR(own.stx_mode) && own.stx_uid == ::getuid();
+}
+
 Can can_for(const Path& parent, const Path& data) {
   const Path own = tools::system::resolved(data / "Trash");
   Path existing = own;
@@ -83,8 +92,7 @@ Can can_for(const Path& parent, const Path& data) {
   Path top = parent;
   while (top != top.root_path() && volume_of(top.parent_path()) == volume) top = top.parent_path();
   const std::string user = std::to_string(::getuid());
-  const mode_t shared = status_of(AT_FDCWD, top / ".Trash").stx_mode;
-  return {S_ISDIR(shared) && (shared & S_ISVTX) != 0 ? top / ".Trash" / user : top / (".Trash-" + user), top};
+  return {has_room_in(top / ".Trash", user) ? top / ".Trash" / user : top / (".Trash-" + user), top};
 }
 
 class Item : public tools::system::HeldItem {

@@ -1,1 +1,1 @@
-deskgate_library(USES tools_system_processes PACKAGES libcurl)
+deskgate_library(USES tools_system_processes tools_system_storage PACKAGES libcurl)

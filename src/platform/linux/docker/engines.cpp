@@ -3,6 +3,12 @@
 #include <curl/curl.h>
 #include <unistd.h>
 
+#include <boost/json/parse.hpp>
+#include <fstream>
+
+#include "tools/system/shared/json_path.h"
+#include "tools/system/storage/places.h"
+
 namespace deskgate::platform {
 namespace {
 
@@ -16,19 +22,34 @@ int is_stopped(void* stop, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t
   return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
 }
 
+// Colima, Rancher Desktop and others announce their socket only as a context. An engine on another machine is
+// not this desktop's.
+std::vector<std::string> sockets_of_contexts(const Paths::Path& docker) {
+  std::vector<std::string> sockets;
+  for (const Paths::Path& context : tools::system::entries_of(docker / "contexts/meta")) {
+    std::ifstream file(context / "meta.json");
+    json::error_code broken;
+    const json::value meta = json::parse(std::string(std::istreambuf_iterator<char>(file), {}), broken);
+    std::string host = tools::system::text_at(meta, "/Endpoints/docker/Host");
+    if (host.starts_with("unix://")) sockets.push_back(std::move(host));
+  }
+  return sockets;
+}
+
 }  // namespace
 
-Engines::Engines(const Paths& paths) {
-  if (const std::string named = variable("DOCKER_HOST").value_or(""); !named.empty()) {
-    addresses_ = {named};
-    return;
-  }
-  const Paths::Path runtime = paths.runtime.parent_path();
+std::vector<std::string> Engines::addresses() {
+  if (const std::string named = variable("DOCKER_HOST").value_or(""); !named.empty()) return {named};
+  std::vector<std::string> addresses =
+      sockets_of_contexts(variable("DOCKER_CONFIG").value_or(paths_.home / ".docker"));
+  const Paths::Path runtime = paths_.runtime.parent_path();
   for (const Paths::Path& socket :
-       {runtime / "docker.sock", runtime / "podman/podman.sock", paths.home / ".docker/desktop/docker.sock",
+       {runtime / "docker.sock", runtime / "podman/podman.sock", paths_.home / ".docker/desktop/docker.sock",
         Paths::Path("/run/docker.sock"), Paths::Path("/run/podman/podman.sock")}) {
-    addresses_.push_back("unix://" + socket.string());
+    const std::string address = "unix://" + socket.string();
+    if (std::ranges::count(addresses, address) == 0) addresses.push_back(address);
   }
+  return addresses;
 }
 
 Engines::Response Engines::send(const Request& request, const std::stop_token& stop) {
@@ -48,6 +69,9 @@ Engines::Response Engines::send(const Request& request, const std::stop_token& s
   curl_easy_setopt(transfer, CURLOPT_URL,
                    fmt::format("http://{}{}", local ? "localhost" : place, request.path).c_str());
   if (local) curl_easy_setopt(transfer, CURLOPT_UNIX_SOCKET_PATH, place.c_str());
+  // Docker's own default, where curl's would be 80.
+  if (!local && place.find(':', place.rfind(']') + 1) == std::string::npos)
+    curl_easy_setopt(transfer, CURLOPT_PORT, 2375L);
   if (request.post) curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, "");
   curl_easy_setopt(transfer, CURLOPT_PROXY, "");
   curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);

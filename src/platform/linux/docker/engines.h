@@ -5,16 +5,17 @@
 
 namespace deskgate::platform {
 
-// The engine that DOCKER_HOST names, or else Docker's and Podman's usual ones.
+// The engine that DOCKER_HOST names, or else those of Docker's contexts, and Docker's and Podman's usual
+// ones.
 class Engines : public tools::system::Engines {
  public:
-  explicit Engines(const Paths& paths);
+  explicit Engines(Paths paths) : paths_(std::move(paths)) {}
 
-  std::vector<std::string> addresses() override { return addresses_; }
+  std::vector<std::string> addresses() override;
   Response send(const Request& request, const std::stop_token& stop) override;
 
  private:
-  std::vector<std::string> addresses_;
+  const Paths paths_;
 };
 
 }  // namespace deskgate::platform

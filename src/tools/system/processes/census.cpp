@@ -50,14 +50,14 @@ std::vector<const Census::Member*> Census::tree_of(const Member& root,
 Meter::Meter(Processes& processes, Pace pace, std::function<bool()> wanted)
     : processes_(processes),
       pace_(pace),
-      refresher_([this, wanted = std::move(wanted)](const std::stop_token& stop) {
-        while (rest(pace_.refresh, stop)) {
-          if (wanted()) measure();
-        }
-      }) {}
+      refresher_(
+          [this, wanted = std::move(wanted)](const std::stop_token& stop) { keep_fresh(wanted, stop); }) {}
 
 Census Meter::measure() {
+  const double asked = processes_.uptime();
   const std::scoped_lock lock(mutex_);
+  // Those who waited for the lock share one census, so a crowd of them holds nobody up for long.
+  if (latest_ && latest_->taken() > asked) return *latest_;
   const auto age = [&](const Census& census) { return processes_.uptime() - census.taken(); };
   if (!newer_ || age(*newer_) > 2 * in_seconds(pace_.refresh)) {
     newer_.emplace(processes_);
@@ -65,20 +65,32 @@ Census Meter::measure() {
     rest(pace_.shortest_window);
   }
   const bool moves_on = !older_ || age(*newer_) >= in_seconds(pace_.shortest_window);
-  Census now(processes_);
-  if (moves_on) older_ = std::exchange(newer_, now);
-  now.compare_with(*older_);
-  return now;
+  latest_.emplace(processes_);
+  if (moves_on) older_ = std::exchange(newer_, latest_);
+  latest_->compare_with(*older_);
+  return *latest_;
+}
+
+void Meter::wake() {
+  const std::scoped_lock lock(waking_);
+  awake_ = true;
+  woken_.notify_all();
+}
+
+void Meter::keep_fresh(const std::function<bool()>& wanted, const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    std::unique_lock lock(waking_);
+    woken_.wait(lock, stop, [&] { return std::exchange(awake_, false); });
+    lock.unlock();
+    while (!stop.stop_requested() && wanted()) {
+      measure();
+      rest(pace_.refresh, stop);
+    }
+  }
 }
 
 double in_seconds(Duration duration) {
   return std::chrono::duration<double>(duration).count();
-}
-
-bool rest(Duration duration, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_for(lock, stop, duration, [&] { return stop.stop_requested(); });
 }
 
 }  // namespace deskgate::tools::system

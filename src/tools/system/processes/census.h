@@ -6,7 +6,7 @@
 #include <mutex>
 #include <thread>
 
-#include "base/clock.h"
+#include "base/rest.h"
 #include "tools/system/processes/ports.h"
 
 namespace deskgate::tools::system {
@@ -50,22 +50,28 @@ class Meter {
     Duration refresh = 10s;
   };
 
-  // It refreshes its census only while `wanted`.
+  // It refreshes its census only while `wanted`, and sleeps otherwise until `wake`.
   Meter(Processes& processes, Pace pace, std::function<bool()> wanted);
 
   Census measure();
+  // It may be wanted now. Returns at once.
+  void wake();
 
  private:
+  void keep_fresh(const std::function<bool()>& wanted, const std::stop_token& stop);
+
   Processes& processes_;
   const Pace pace_;
   std::mutex mutex_;
   std::optional<Census> older_;
   std::optional<Census> newer_;
+  std::optional<Census> latest_;
+  std::mutex waking_;
+  std::condition_variable_any woken_;
+  bool awake_ = true;
   std::jthread refresher_;
 };
 
 double in_seconds(Duration duration);
-// False if `stop` came first.
-bool rest(Duration duration, const std::stop_token& stop = {});
 
 }  // namespace deskgate::tools::system

@@ -12,7 +12,8 @@
 namespace deskgate::tools::system {
 namespace {
 
-constexpr int kGraceSeconds = 10;
+constexpr std::int64_t kUsualGraceSeconds = 10;
+constexpr std::int64_t kMostGraceSeconds = 3'600;
 constexpr std::size_t kShortId = 12;
 
 struct Container {
@@ -36,14 +37,22 @@ json::value ask(Engines& engines, const Engines::Request& request, const std::st
   return response.body.empty() ? json::value() : parse_json(response.body);
 }
 
+// Beside "/db", a container has the name "/web/db" for each that links to it.
+std::string name_in(const json::value& listed) {
+  for (const json::value& entry : list_at(listed, "/Names")) {
+    const std::string name = text_at(entry, "");
+    if (name.find('/', 1) == std::string::npos) return name.substr(name.starts_with('/') ? 1 : 0);
+  }
+  return "";
+}
+
 Container container_in(const json::value& listed, const std::string& engine) {
   Container container{engine,
                       text_at(listed, "/Id"),
-                      text_at(listed, "/Names/0"),
+                      name_in(listed),
                       text_at(listed, "/Image"),
                       text_at(listed, "/State"),
                       text_at(listed, "/Status")};
-  if (container.name.starts_with('/')) container.name.erase(0, 1);
   if (!is_word(container.id, "")) fail(Code::failed, "The engine listed a container with no proper id.");
   for (const json::value& port : list_at(listed, "/Ports")) {
     const std::int64_t outer = number_at(port, "/PublicPort");
@@ -136,8 +145,15 @@ json::value inspect(Engines& engines, const Container& container, const std::sto
   }
 }
 
+// A database may have been given minutes to save its data. A negative time stands for no limit.
+std::chrono::seconds grace_of(const json::value& inspected) {
+  const std::int64_t own = number_at(inspected, "/Config/StopTimeout");
+  return std::chrono::seconds(own < 0 ? kMostGraceSeconds
+                                      : std::clamp(own, kUsualGraceSeconds, kMostGraceSeconds));
+}
+
 api::Result stop_container(Engines& engines, gate::History& history, const Container& container,
-                           const gate::Permit& permit) {
+                           std::chrono::seconds grace, const gate::Permit& permit) {
   const Deed deed(history, permit,
                   {.tool = std::string(api::StopContainer::about.name),
                    .title = "Stopped a container",
@@ -145,7 +161,8 @@ api::Result stop_container(Engines& engines, gate::History& history, const Conta
   json::value after;
   try {
     ask(engines,
-        {container.engine, true, fmt::format("/containers/{}/stop?t={}", container.id, kGraceSeconds), 60s},
+        {container.engine, true, fmt::format("/containers/{}/stop?t={}", container.id, grace.count()),
+         grace + 50s},
         permit.stop());
     after = inspect(engines, container, permit.stop());
     if (flag_at(after, "/State/Running")) fail(Code::failed, "{} is running again.", container.name);
@@ -170,6 +187,7 @@ void add_container_tools(gate::Toolbox& toolbox, Engines& engines, gate::History
     inquiry.target = args.container;
     const Container container = find_running(engines, args.container, inquiry.stop);
     const json::value before = inspect(engines, container, inquiry.stop);
+    const std::chrono::seconds grace = grace_of(before);
     gate::Notice notice{
         .title = "Stop the container " + container.name,
         .icon = "process-stop",
@@ -179,7 +197,7 @@ void add_container_tools(gate::Toolbox& toolbox, Engines& engines, gate::History
                    container.ports.empty() ? "None" : fmt::format("{}", fmt::join(container.ports, ", "))},
                   {"Engine", container.engine}},
         .note =
-            fmt::format("It is asked to end, and killed if it is still running after {} s.", kGraceSeconds)};
+            fmt::format("It is asked to end, and killed if it is still running after {} s.", grace.count())};
     if (flag_at(before, "/HostConfig/AutoRemove"))
       notice.warnings.emplace_back(
           "It was started with --rm: stopping it deletes it, with the files that it wrote.");
@@ -192,8 +210,8 @@ void add_container_tools(gate::Toolbox& toolbox, Engines& engines, gate::History
     };
     return gate::Plan{.notice = std::move(notice),
                       .recheck = recheck,
-                      .run = [&engines, &history, container](gate::Permit permit) {
-                        return stop_container(engines, history, container, permit);
+                      .run = [&engines, &history, container, grace](gate::Permit permit) {
+                        return stop_container(engines, history, container, grace, permit);
                       }};
   });
 }

@@ -15,11 +15,12 @@ struct Containers : fakes::ReportTest, Engines {
   std::map<std::string, Response> answers{
       {kList,
        {200, R"([{"Id": "ab2", "Names": ["/old"], "Image": "redis", "State": "exited", "Status": "Exited"},
-                        {"Id": "ab1", "Names": ["/web"], "Image": "nginx", "State": "running", "Status": "Up",
+                        {"Id": "ab1", "Names": ["/proxy/backend", "/web"], "Image": "nginx", "State": "running", "Status": "Up",
                          "Ports": [{"PrivatePort": 80, "PublicPort": 8080, "Type": "tcp"}, {"PrivatePort": 53, "Type": "udp"}]}])"}},
       {kWeb, {200, R"({"State": {"Running": true, "StartedAt": "1"}, "HostConfig": {"AutoRemove": true}})"}}};
   Response once_stopped{200, R"({"State": {"Running": false, "ExitCode": 143}})"};
   bool engine_runs = true;
+  int grace = 10;
 
   Containers() { add_container_tools(toolbox, *this, state.history); }
 
@@ -27,7 +28,7 @@ struct Containers : fakes::ReportTest, Engines {
   Response send(const Request& request, const std::stop_token& /*stop*/) override {
     if (!engine_runs || request.engine == "unix:///none") fail(Code::not_found, "No socket.");
     if (!request.post) return answers.at(request.path);
-    EXPECT_EQ(request.path, "/containers/ab1/stop?t=10");
+    EXPECT_EQ(request.path, fmt::format("/containers/ab1/stop?t={}", grace));
     answers[kWeb] = once_stopped;
     return {204, ""};
   }
@@ -79,6 +80,16 @@ TEST_F(Containers, AStopIsCheckedAfterwards) {
   EXPECT_THAT(stop_web(), StartsWith("failed: web is running again. It may or may not"));
   once_stopped = {404, ""};
   EXPECT_THAT(stop_web(), HasSubstr("Stopped and removed"));
+}
+
+TEST_F(Containers, GetTheTimeToEndThatTheyWereGiven) {
+  answers[kList].body = R"([{"Id": "ab1", "Names": ["web"], "State": "running"}, {"Id": "nameless"}])";
+  for (const auto& [own, given] : {std::pair(90, 90), std::pair(-1, 3600), std::pair(1, 10)}) {
+    answers[kWeb] = {200, to_text({{"State", {{"Running", true}}}, {"Config", {{"StopTimeout", own}}}})};
+    grace = given;
+    EXPECT_THAT(stop_web(), HasSubstr("Exit code"));
+    EXPECT_THAT(card().note, HasSubstr(fmt::format("after {} s", given)));
+  }
 }
 
 TEST_F(Containers, ARestartUnderTheCardIsStale) {

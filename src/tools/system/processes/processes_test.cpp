@@ -86,7 +86,11 @@ TEST(Meter, MeasuresOverARecentWindow) {
 
 TEST(Meter, StaysFreshWhileWanted) {
   fakes::Processes all;
-  const Meter meter(all, {.shortest_window = 1ms, .refresh = 1ms}, [] { return true; });
+  std::atomic<int> looks = 0;
+  Meter meter(all, {.shortest_window = 1ms, .refresh = 1ms}, [&] { return ++looks > 1; });
+  EXPECT_TRUE(fakes::eventually([&] { return looks == 1; }));
+  EXPECT_EQ(all.scans, 0);
+  meter.wake();
   EXPECT_TRUE(fakes::eventually([&] { return all.scans > 2; }));
 }
 

@@ -162,7 +162,10 @@ std::string Bin::settle(std::int64_t id, std::string_view origin, bool restore) 
     try {
       if (!trash_.holds(entry.slot)) {
         // With its Trash, the item may be on a drive that is unplugged, and come back.
-        if (trash_.holds(entry.slot.parent_path().parent_path())) entry.fate = Fate::gone;
+        if (trash_.holds(entry.slot.parent_path().parent_path())) {
+          entry.fate = Fate::gone;
+          trash_.forget(entry.slot);
+        }
         fail(Code::not_found, "it is no longer in the Trash");
       }
       restore ? trash_.restore(entry.slot, entry.path) : trash_.erase(entry.slot);
