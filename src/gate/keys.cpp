@@ -43,6 +43,13 @@ void check_env(std::string_view env) {
   }
 }
 
+void erase_value(Vault& vault, const SavedKey& key, std::string_view what) try {
+  vault.erase(key.secret_id);
+} catch (const Failure& failure) {
+  throw Failure(failure.code(), fmt::format("{} is still in the keyring. {}", what, failure.what()),
+                Effect::partial);
+}
+
 }  // namespace
 
 std::pair<std::string, std::string> SavedKey::header_with(std::string_view value) const {
@@ -84,7 +91,7 @@ void Keys::add(SavedKey key, std::string_view value) {
   const std::optional<SavedKey> replaced = named(key.name);
   list_.put(key);
   lock.unlock();
-  if (replaced) vault_.erase(replaced->secret_id);
+  if (replaced) erase_value(vault_, *replaced, "The key was replaced, but its old value");
 }
 
 void Keys::set(std::string_view name, Rule setting) {
@@ -100,14 +107,7 @@ void Keys::remove(std::string_view name) {
   const SavedKey key = find(name);
   list_.erase(name);
   lock.unlock();
-  try {
-    vault_.erase(key.secret_id);
-  } catch (const Failure& failure) {
-    throw Failure(failure.code(),
-                  fmt::format("Agents can no longer use the key, but its value is still in the keyring. {}",
-                              failure.what()),
-                  Effect::partial);
-  }
+  erase_value(vault_, key, "Agents can no longer use the key, but its value");
 }
 
 std::optional<SavedKey> Keys::named(std::string_view name) const {

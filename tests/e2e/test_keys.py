@@ -143,6 +143,32 @@ def test_neither_a_proxy_nor_an_unverified_server_gets_it(keyring, start_daemon,
     assert proxy.seen == unverified.seen == []
 
 
+def test_over_https_only_a_trusted_certificate_of_that_name_gets_it(keyring, daemon, connect, user, serve, tmp_path):
+    certificate = tmp_path / "server.pem"
+    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1".split()
+    subprocess.run([*make, "-keyout", certificate, "-out", certificate], check=True, capture_output=True)
+    server = serve(certificate)
+    daemon.stop()
+    daemon.env["SSL_CERT_FILE"] = str(certificate)
+    agent = connect(daemon.start())
+
+    def get(origin):
+        daemon.ok("keys", "add", "api", "--origin", origin, input=VALUE)
+        return user.answering("Allow once", agent.call, "http_request", saved_key="api", url=origin)
+
+    assert "certificate" in get(server.origin.replace("127.0.0.1", "localhost")).text and server.seen == []
+    assert get(server.origin).structured["headers"]["x-echo"] == "Bearer [key api]"
+    assert server.seen == [("GET", "/", f"Bearer {VALUE}", b"")]
+
+
+def test_requests_side_by_side_each_get_the_key(user, agent, api):
+    user.answering("This session", agent.call, "http_request", saved_key="api", url=api.origin)
+    for _ in range(4):
+        calls = [agent.start("http_request", saved_key="api", url=api.origin) for _ in range(16)]
+        assert [call.result().text for call in calls if call.result().error] == []
+    assert [key for _, _, key, _ in api.seen] == [f"Bearer {VALUE}"] * 65
+
+
 def test_a_command_gets_it_and_cannot_print_it(daemon, user, agent, api, tmp_path):
     command = f'printf %s "$API_KEY" >{tmp_path}/got; echo "$API_KEY"; echo "$API_KEY" | base64 >&2'
     call = agent.start("run_command", command=command, saved_keys=["api"])

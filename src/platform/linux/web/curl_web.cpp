@@ -6,6 +6,7 @@
 
 #include "base/failure.h"
 #include "base/finally.h"
+#include "base/paths.h"
 #include "base/version.h"
 
 namespace deskgate::platform {
@@ -88,6 +89,9 @@ Web::Response CurlWeb::send(const Request& request, const std::stop_token& stop)
   }
   // A proxy would read the key in a request that is not encrypted.
   if (!request.url.is_encrypted() || request.url.is_loopback()) set(CURLOPT_PROXY, "");
+  // Where a company's own authority is named for every other program. The library does not look there.
+  if (const std::string trusted = variable("SSL_CERT_FILE").value_or(""); !trusted.empty())
+    set(CURLOPT_CAINFO, trusted.c_str());
   set(CURLOPT_USERAGENT, fmt::format("deskgate/{}", version()).c_str());
   set(CURLOPT_ACCEPT_ENCODING, "");
   set(CURLOPT_NOSIGNAL, 1L);
