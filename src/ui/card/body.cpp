@@ -57,19 +57,11 @@ QWidget* facts(const gate::Card& card) {
   return result;
 }
 
-// A request can list thousands of lines, too many for a widget each. One widget for all would take a time
-// that grows with the square of their length.
+// A request can list thousands of lines, too many for a widget each.
 QWidget* lines(std::span<const Notice::Detail> details) {
-  constexpr std::size_t kBytesOfWidget = 8'000;
-  QWidget* result = column({}, 2);
   std::string text;
-  for (const Notice::Detail& detail : details) {
-    text += (text.empty() ? "" : "\n") + detail.text;
-    if (text.size() >= kBytesOfWidget || &detail == &details.back()) {
-      result->layout()->addWidget(new Text(std::exchange(text, {})));
-    }
-  }
-  return result;
+  for (const Notice::Detail& detail : details) text += (text.empty() ? "" : "\n") + detail.text;
+  return new Text(text);
 }
 
 QWidget* details(const std::vector<Notice::Detail>& all, const std::function<void()>& on_unfolded) {

@@ -4,6 +4,7 @@
 #include <QPaintEvent>
 #include <QPainter>
 #include <QtMath>
+#include <algorithm>
 #include <array>
 
 #include "ui/kit/theme.h"
@@ -15,7 +16,8 @@ constexpr QChar kEscapeOpens(u'⟨');
 constexpr QChar kEscapeCloses(u'⟩');
 constexpr QChar kLeftToRightOverride(0x202d);
 constexpr QChar kSpaceMark(u'␣');
-constexpr qreal kLeading = 2;
+constexpr int kLeading = 2;
+constexpr qsizetype kBlockLength = 1'000;
 
 QFont font_for(Text::Look look) {
   QFont font;
@@ -38,6 +40,30 @@ QList<QTextLayout::FormatRange> escapes_in(const QString& text) {
     end = start < 0 ? -1 : text.indexOf(kEscapeCloses, start);
     if (end < 0) return ranges;
     ranges.append({static_cast<int>(start), static_cast<int>(end - start + 1), format});
+  }
+}
+
+// Those that reach into the part from `start` to `end`, counted from `origin`.
+QList<QTextLayout::FormatRange> ranges_in(const QList<QTextLayout::FormatRange>& all, qsizetype start,
+                                          qsizetype end, qsizetype origin) {
+  QList<QTextLayout::FormatRange> ranges;
+  auto range =
+      std::ranges::partition_point(all, [&](const auto& one) { return one.start + one.length <= start; });
+  for (; range != all.end() && range->start < end; ++range) {
+    const qsizetype first = std::max<qsizetype>(range->start, start);
+    const qsizetype last = std::min<qsizetype>(range->start + range->length, end);
+    ranges.append({static_cast<int>(first - origin), static_cast<int>(last - first), range->format});
+  }
+  return ranges;
+}
+
+// Where a command wraps, "rm -r /tmp" and "rm -r / tmp" would look the same.
+void mark_spaces(QPainter& painter, const QTextLayout& block, QPointF origin) {
+  painter.setPen(colors().muted);
+  for (int index = 0; index < block.lineCount(); ++index) {
+    const QTextLine line = block.lineAt(index);
+    if (line.textLength() == 0 || block.text().at(line.textStart() + line.textLength() - 1) != ' ') continue;
+    painter.drawText(origin + QPointF(line.naturalTextWidth(), line.y() + line.ascent()), kSpaceMark);
   }
 }
 
@@ -86,18 +112,13 @@ int Text::heightForWidth(int width) const {
 void Text::paintEvent(QPaintEvent* event) {
   break_lines(width());
   QPainter painter(this);
-  painter.setPen(palette().color(QPalette::Active, foregroundRole()));
   const QPoint origin(0, alignment().testFlag(Qt::AlignTop) ? 0 : (height() - laid_out_height_) / 2);
-  layout_.draw(&painter, origin, {}, event->rect());
-  if (look_ != Look::command) return;
-
-  // Where a command wraps, "rm -r /tmp" and "rm -r / tmp" would look the same.
-  painter.setPen(colors().muted);
-  for (int index = 0; index < layout_.lineCount(); ++index) {
-    const QTextLine line = layout_.lineAt(index);
-    if (line.textLength() == 0 || layout_.text().at(line.textStart() + line.textLength() - 1) != ' ')
+  for (const auto& [block, escapes] : blocks_) {
+    if (!block.boundingRect().translated(origin).adjusted(0, 0, width(), 0).intersects(event->rect()))
       continue;
-    painter.drawText(origin + QPointF(line.naturalTextWidth(), line.y() + line.ascent()), kSpaceMark);
+    painter.setPen(palette().color(QPalette::Active, foregroundRole()));
+    block.draw(&painter, origin, escapes, event->rect());
+    if (look_ == Look::command) mark_spaces(painter, block, origin);
   }
 }
 
@@ -107,35 +128,51 @@ void Text::changeEvent(QEvent* event) {
 }
 
 void Text::prepare() {
-  QString shown = text().replace('\n', QChar::LineSeparator);
-  // Hebrew or Arabic letters must not reorder the words of a command.
-  if (look_ == Look::command) shown.prepend(kLeftToRightOverride);
-  QTextOption option;
-  option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
-  option.setTextDirection(Qt::LeftToRight);
-  layout_.setText(shown);
-  layout_.setFont(font());
-  layout_.setTextOption(option);
-  layout_.setFormats(escapes_in(shown));
-  layout_.setCacheEnabled(true);
+  shown_ = text().replace('\n', QChar::LineSeparator);
+  escapes_ = escapes_in(shown_);
   laid_out_width_ = -1;
 }
 
 void Text::break_lines(int width) const {
   if (std::exchange(laid_out_width_, width) == width) return;
   const int room_for_mark = look_ == Look::command ? fontMetrics().horizontalAdvance(kSpaceMark) : 0;
-  QTextOption option = layout_.textOption();
-  option.setAlignment(alignment() & Qt::AlignHorizontal_Mask);
-  layout_.setTextOption(option);
-  qreal y = 0;
-  layout_.beginLayout();
-  for (QTextLine line = layout_.createLine(); line.isValid(); line = layout_.createLine()) {
-    line.setLineWidth(width - room_for_mark);
-    line.setPosition({0, y});
-    y += qCeil(line.height()) + kLeading;
+  blocks_.clear();
+  laid_out_height_ = -kLeading;
+  qsizetype start = 0;
+  do {
+    start = add_block(start, width - room_for_mark);
+  } while (start < shown_.size());
+}
+
+// Lays out the lines that follow `start`, and returns where they end.
+qsizetype Text::add_block(qsizetype start, int width) const {
+  // Hebrew or Arabic letters must not reorder the words of a command.
+  const QString opening = look_ == Look::command ? QString(kLeftToRightOverride) : QString();
+  const qsizetype origin = start - opening.size();
+  // It looks further than it goes, so that its last line ends where it would in the whole text.
+  const qsizetype end = std::min(start + (2 * kBlockLength), shown_.size());
+  QTextOption option(alignment() & Qt::AlignHorizontal_Mask);
+  option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+  option.setTextDirection(Qt::LeftToRight);
+  QTextLayout& block = blocks_.emplace_back().layout;
+  block.setText(opening + shown_.sliced(start, end - start));
+  block.setFont(font());
+  block.setTextOption(option);
+  block.setCacheEnabled(true);
+
+  block.beginLayout();
+  qsizetype reached = start;
+  while (end == shown_.size() || reached < start + kBlockLength) {
+    QTextLine line = block.createLine();
+    if (!line.isValid()) break;
+    line.setLineWidth(width);
+    line.setPosition(QPoint(0, laid_out_height_ + kLeading));
+    laid_out_height_ += kLeading + qCeil(line.height());
+    reached = origin + line.textStart() + line.textLength();
   }
-  layout_.endLayout();
-  laid_out_height_ = qCeil(y - kLeading);
+  block.endLayout();
+  blocks_.back().escapes = ranges_in(escapes_, start, reached, origin);
+  return reached;
 }
 
 }  // namespace deskgate::ui

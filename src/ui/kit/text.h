@@ -2,6 +2,7 @@
 
 #include <QLabel>
 #include <QTextLayout>
+#include <deque>
 #include <string_view>
 
 namespace deskgate::ui {
@@ -23,13 +24,23 @@ class Text final : public QLabel {
   int heightForWidth(int width) const override;
 
  private:
+  struct Block {
+    QTextLayout layout;
+    // Painted as selections, which cost nothing while they are out of view.
+    QList<QTextLayout::FormatRange> escapes;
+  };
+
   void paintEvent(QPaintEvent* event) override;
   void changeEvent(QEvent* event) override;
   void prepare();
   void break_lines(int width) const;
+  qsizetype add_block(qsizetype start, int width) const;
 
   const Look look_;
-  mutable QTextLayout layout_;
+  QString shown_;
+  QList<QTextLayout::FormatRange> escapes_;
+  // Qt's time for one layout grows with the square of its length, so a long text is several, of whole lines.
+  mutable std::deque<Block> blocks_;
   mutable int laid_out_width_ = -1;
   mutable int laid_out_height_ = 0;
 };
