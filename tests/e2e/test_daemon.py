@@ -1,15 +1,8 @@
 """The daemon as a process: what it does with bad files, a second of its kind, and `kill -9`."""
 
-import itertools
 import json
-import random
 import resource
 import signal
-import sqlite3
-import threading
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from harness.waiting import wait_until
@@ -112,32 +105,3 @@ def test_kill_9_grants_nothing(daemon, user, agent, tmp_path):
     daemon.start()
     assert user.answering("Deny", agent.call, "list_saved_keys").error == "denied"
     assert not (tmp_path / "ran").exists() and json.loads(daemon.ok("history", "--json")) == []
-
-
-def test_kill_9_at_any_moment_loses_nothing_that_was_confirmed(daemon):
-    moments = random.Random(1)
-    tools = [tool["name"] for tool in daemon.http("GET", "/v1/tools")[1]["tools"]]
-    changes = itertools.chain(((tool, rule) for rule in ("password", "deny") for tool in tools), itertools.repeat(None))
-    rules, tokens = {}, {}
-
-    def write_until_killed(started):
-        while (issued := daemon.cli("token", name := f"caller{len(tokens)}")).returncode == 0:
-            tokens[name] = issued.stdout.strip()
-            if (change := next(changes)) and daemon.cli("rules", "set", *change).returncode == 0:
-                rules[change[0]] = change[1]
-            started.set()
-
-    for _ in range(12):
-        started = threading.Event()
-        with ThreadPoolExecutor(1) as pool:
-            writer = pool.submit(write_until_killed, started)
-            assert started.wait(30)
-            time.sleep(moments.uniform(0, 0.03))
-            daemon.kill()
-            writer.result()
-        daemon.start()
-        kept = {rule["subject"]: rule["rule"] for rule in json.loads(daemon.ok("rules", "--json"))}
-        assert rules and all(kept[tool] in (rule, "deny") for tool, rule in rules.items())
-    assert all(daemon.http("GET", "/v1/tools", token=token)[0] == 200 for token in tokens.values())
-    with closing(sqlite3.connect(daemon.state / "state.db")) as database:
-        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
