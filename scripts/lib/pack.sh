@@ -8,7 +8,7 @@ umask 022
 top=$PWD
 version=$(build/deskgate --version | cut -d ' ' -f 2)
 maintainer=${DEBEMAIL:+${DEBFULLNAME:-} <$DEBEMAIL>}
-maintainer=${maintainer:-$(git log -1 --format='%an <%ae>')}
+maintainer=${maintainer:-$(git log -1 --max-parents=0 --format='%an <%ae>')}
 SOURCE_DATE_EPOCH=$(git log -1 --format=%ct)
 export SOURCE_DATE_EPOCH
 work=$(mktemp -d)
