@@ -125,7 +125,8 @@ QWidget* PanelWindow::sidebar() {
   pages_->setCurrentRow(0);
   connect(pages_, &QListWidget::currentRowChanged, this, &PanelWindow::turn_to);
   connect(update_, &QPushButton::clicked, [this] { open(kSetupPage); });
-  pause_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  for (QWidget* wide : std::initializer_list<QWidget*>{update_, pause_})
+    wide->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
 
   auto* heading = new QHBoxLayout;
   heading->setContentsMargins(6, 6, 0, 0);

@@ -32,7 +32,7 @@ class PanelWindow final : public QWidget {
   Picture* logo_ = new Picture({}, 36);
   Text* status_ = new Text("", Text::Look::small);
   QListWidget* pages_ = new QListWidget;
-  QPushButton* update_ = button("Update available", "link");
+  QPushButton* update_ = button("Update available", "primary");
   ControlButton* pause_ = new ControlButton(context_);
   QScrollArea* scroll_ = new QScrollArea;
   Text* message_ = new Text("", Text::Look::warning);

@@ -16,6 +16,10 @@ using Phase = setup::Updates::Phase;
 Row update_row(setup::Updates& updates) {
   const auto [phase, available, trouble] = updates.status();
   Row row{.key = "update", .title = fmt::format("deskgate {}", version()), .subtitle = visible(trouble)};
+  if (!trouble.empty()) {
+    row.status = "Failed";
+    row.status_warns = true;
+  }
   if (phase == Phase::checking) {
     row.status = "Checking…";
   } else if (phase == Phase::installing) {
@@ -23,7 +27,7 @@ Row update_row(setup::Updates& updates) {
   } else if (phase == Phase::restarting) {
     row.status = "Restarts when no card or call is waiting";
   } else if (available.empty()) {
-    row.status = phase == Phase::checked && trouble.empty() ? "Up to date" : "";
+    if (phase == Phase::checked && trouble.empty()) row.status = "Up to date";
     row.controls = {{"Check for updates", [&updates] { updates.check(); }}};
   } else {
     row.title = fmt::format("Version {} is available", visible(available));
