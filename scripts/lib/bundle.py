@@ -8,7 +8,8 @@ from pathlib import Path
 
 SYSTEM = re.findall(r"^lib.*", Path("packaging/tarball/system-libraries.txt").read_text(), re.MULTILINE)
 PLUGINS = ["platforms/libqxcb.so", "platforminputcontexts/libcomposeplatforminputcontextplugin.so",
-           "iconengines/libqsvgicon.so", "imageformats/libqsvg.so"]
+           "iconengines/libqsvgicon.so", "imageformats/libqsvg.so", "platforms/libqwayland-generic.so",
+           "wayland-shell-integration/libxdg-shell.so", "wayland-decoration-client/libbradient.so"]
 
 
 def output(*command: str | Path) -> str:
@@ -48,7 +49,8 @@ def add_notices(files: list[Path], folder: Path) -> None:
 
 def main(prefix: Path) -> None:
     programs = prefix / "libexec/deskgate"
-    linked = [program for program in programs.iterdir() if needed_by(program)]
+    # The command loads only libc.
+    linked = [program for program in programs.glob("deskgate*") if program.name != "deskgate"]
     qt = loaded_by(linked)["libQt6Core.so.6"].parent / "qt6/plugins"
     plugins = {f"plugins/{name}": qt / name for name in PLUGINS}
     libraries = {f"lib/{name}": path for name, path in to_carry([*linked, *plugins.values()]).items()}

@@ -27,7 +27,7 @@ deb() {
   stage "$root" /usr
   cd "$work"
   rm -f "$usr/libexec/deskgate/deskgate-update"
-  strip --remove-section=.comment --remove-section=.note "$usr"/libexec/deskgate/*
+  strip --remove-section=.comment --remove-section=.note "$usr"/libexec/deskgate/deskgate*
   mkdir "$usr/lib" "$root/DEBIAN"
   mv "$usr/share/systemd" "$usr/lib/"
   mv "$usr/share/zsh/site-functions" "$usr/share/zsh/vendor-completions"
@@ -38,7 +38,7 @@ deb() {
   gzip -9n "$usr/share/doc/deskgate/changelog" "$usr/share/man/man1/deskgate.1"
 
   cp "$top/packaging/debian/control" debian/
-  dpkg-shlibdeps --warnings=0 "$usr"/libexec/deskgate/*
+  dpkg-shlibdeps --warnings=0 "$usr"/libexec/deskgate/deskgate*
   dpkg-gencontrol -P"$root" -Vmaintainer="$maintainer"
   (cd "$root" && find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums)
   dpkg-deb --root-owner-group --build "$root" "$out" >/dev/null
