@@ -73,6 +73,14 @@ def test_an_app_that_exits_in_a_batch(lab):
     wait_until(lambda: app.attempt("get_state").error == "not_found")
 
 
+def test_a_click_that_ends_the_app_before_it_answers_is_done(lab):
+    running, app = lab("qt6")
+    running.ask("bool(window.addToolBar('Tools').addAction('Crash', lambda: __import__('os')._exit(1)))")
+    app.showing("Crash")
+    reply = app.attempt("click", name="Crash")
+    assert not reply.error and reply.text.startswith("Done.")
+
+
 def test_an_app_with_no_tree_works_by_screenshot(lab):
     running, app = lab("gtk3", "canvas", "keys", env={"NO_AT_BRIDGE": "1"}, showing="no accessibility tree")
     assert "Screenshot: 520 x 420" in app.get_state(capture="image")

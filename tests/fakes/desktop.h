@@ -86,6 +86,7 @@ struct Desk : Stage, Programs, Accessibility, Windows, Input, Clipboard, Capture
   Point pointer_at{5, 5};
   bool secret_copied = false;
   int missed_syncs = 0;
+  int exit_status = 0;
   Shot last_shot;
 
   static Identity app_called(const std::string& name) {
@@ -107,8 +108,11 @@ struct Desk : Stage, Programs, Accessibility, Windows, Input, Clipboard, Capture
   }
   bool hosts_terminal(Pid pid) override { return terminal_hosts.contains(pid); }
   std::vector<Launcher> launchers() override { return installed; }
-  void launch(const Launcher& launcher, const std::vector<std::string>& files) override {
+  std::shared_future<int> launch(const Launcher& launcher, const std::vector<std::string>& files) override {
     happen("launch", fmt::format("{}({})", launcher.id, fmt::join(files, ", ")));
+    std::promise<int> exit;
+    exit.set_value(exit_status);
+    return exit.get_future();
   }
 
   std::vector<Pid> processes() override {

@@ -244,10 +244,10 @@ class Toolkit : public Tree {
     const Widget& own = widget(field.ref);
     const std::string& text = own.formula.empty() ? own.value : own.formula;
     const bool hides = own.is(Family::password);
-    return {hides ? masked(text) : text, own.selection_start, own.selection_end, hides};
+    return {hides ? masked(field, text) : text, own.selection_start, own.selection_end, hides};
   }
 
-  std::string masked(const std::string& text) override {
+  std::string masked(const Element& /*field*/, const std::string& text) override {
     std::string stars(text.size(), '*');
     return stars;
   }

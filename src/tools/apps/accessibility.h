@@ -69,7 +69,7 @@ class Tree {
   virtual Rect bounds(const Element& element) = 0;
   virtual FieldText text(const Element& field) = 0;
   // What a field that hides `text` tells of it. Toolkits differ on what one character is.
-  virtual std::string masked(const std::string& text) = 0;
+  virtual std::string masked(const Element& field, const std::string& text) = 0;
   virtual double maximum(const Element& number) = 0;
   // How long the toolkit may stand still while an action's effects are on their way.
   virtual Duration pace() const = 0;

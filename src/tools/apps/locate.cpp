@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <climits>
 #include <map>
 
 #include "base/text.h"
@@ -80,16 +81,52 @@ std::vector<const Line*> matches(const Scene& scene, const api::Target& target, 
   return lines;
 }
 
-[[noreturn]] void refuse_ambiguous(Visit& visit, const Scene& scene, const std::vector<const Line*>& lines) {
+// The first few, with the indexes that they can be used by.
+std::string list_of(Visit& visit, const Scene& scene, const std::vector<const Line*>& lines) {
   std::vector<std::string> candidates;
   for (const Line* line : std::span(lines).first(std::min(lines.size(), kMostCandidates))) {
     const Index index = visit.remember([&](Memory& memory) {
       return memory.indexes.of(*line, scene.window.id, visit.desktop().reserve_indexes);
     });
-    candidates.push_back(fmt::format("[{}] {}", index, line->element->role.name));
+    candidates.push_back(fmt::format("[{}] {}", index, shorten(describe(*line), 80)));
   }
-  fail(Code::invalid_params, "{} elements have that name: {}. Give an index, or a role.", lines.size(),
-       fmt::join(candidates, ", "));
+  return fmt::to_string(fmt::join(candidates, ", "));
+}
+
+[[noreturn]] void refuse_unknown(Visit& visit, const Scene& scene, const api::Target& target,
+                                 Purpose purpose) {
+  const std::string name = plain_name(*target.name);
+  std::vector<const Line*> near;
+  for (const Line& line : scene.lines) {
+    const bool is_field = purpose == Purpose::value && line.element->showing && line.element->editable;
+    if (is_field || plain_name(line.name).find(name) != std::string::npos) near.push_back(&line);
+  }
+  std::ranges::stable_partition(near, [](const Line* line) { return line->element->showing; });
+  fail(Code::not_found, "No {} is named {} in the window {}. {}", target.role.value_or("element"),
+       quote(*target.name), quote(shorten(scene.window.title, 100)),
+       near.empty() ? "Look with get_state and query."
+                    : fmt::format("It has: {}.", list_of(visit, scene, near)));
+}
+
+// Many apps do not say what a label is for. It is for what lies next to its right, or else just below it.
+const Line* control_for(const Scene& scene, const Line& label) {
+  const Rect from = scene.place_of(*label.element);
+  std::pair<int, const Line*> right{INT_MAX, nullptr};
+  std::pair<int, const Line*> below{from.height, nullptr};
+  for (const Line& line : scene.lines) {
+    if (!line.element->showing || line.in_overlay != label.in_overlay || line.element->is(Family::list))
+      continue;
+    const Rect place = scene.place_of(*line.element);
+    if (place.contains({place.x, from.centre().y}) && place.x > from.centre().x && place.x < right.first)
+      right = {place.x, &line};
+    const int gap = place.y - from.bottom();
+    if (place.contains({from.x + 2, place.y}) && place.y > from.centre().y && gap < below.first)
+      below = {gap, &line};
+  }
+  for (const Line* line : {right.second, below.second}) {
+    if (line != nullptr && holds_value(*line->element)) return line;
+  }
+  return &label;
 }
 
 Found by_name(Visit& visit, const api::Target& target, Purpose purpose) {
@@ -104,15 +141,18 @@ Found by_name(Visit& visit, const api::Target& target, Purpose purpose) {
     if (lines.empty()) return false;
     if (is_changing && lines.front()->in_closed_menu && clock.now() - start < kWaitBeforeClosedMenus)
       return false;
-    if (lines.size() > 1) refuse_ambiguous(visit, *found.scene, lines);
+    if (lines.size() > 1) {
+      fail(Code::invalid_params, "{} elements have that name: {}. Give an index, or a role.", lines.size(),
+           list_of(visit, *found.scene, lines));
+    }
     found.line = lines.front();
+    if (purpose == Purpose::value && found.element().is(Family::label) && found.element().showing)
+      found.line = control_for(*found.scene, *found.line);
     return true;
   };
   if (!visit.eventually(is_changing ? kMostWaitForName : 0s,
                         [&] { return search(Reach::on_screen) || search(Reach::everything); })) {
-    fail(Code::not_found, "No {} is named {} in the window {}. Look with get_state and query.",
-         target.role.value_or("element"), quote(*target.name),
-         quote(shorten(found.scene->window.title, 100)));
+    refuse_unknown(visit, *found.scene, target, purpose);
   }
   return found;
 }

@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "tools/apps/numbers.h"
 
 namespace deskgate::apps {
 namespace {
@@ -21,7 +22,9 @@ template <class Predicate>
 void gather(const Element& element, Predicate counts, std::string& text) {
   for (const Element& child : element.children) {
     if (child.overlay || is_any(child, {Family::item, Family::menu, Family::list})) continue;
-    if (counts(child) && !child.name.empty()) text += (text.empty() ? "" : " ") + child.name;
+    // A cell may be drawn by several parts that take turns, with one text.
+    if (counts(child) && !child.name.empty() && child.name != text)
+      text += (text.empty() ? "" : " ") + child.name;
     gather(child, counts, text);
   }
 }
@@ -133,6 +136,10 @@ class Outliner {
     // The slashes between the parts of a date.
     if (element.is(Family::label) && element.within(Family::date) != nullptr) return false;
     if (is_any(element, {Family::label, Family::image, Family::wrapper})) return !says_nothing_new;
+    // A row that is only there to hold one control.
+    if (element.is(Family::item) && line.name.empty() && !element.selected && element.children.size() == 1 &&
+        is_any(element.children.front(), {Family::button, Family::toggle, Family::other}))
+      return false;
     if (place.in_combo && is_any(element, {Family::button, Family::toggle})) return !says_nothing_new;
     return !element.is(Family::menu) || !line.name.empty() || element.overlay;
   }
@@ -183,8 +190,9 @@ std::string describe(const Line& line) {
   if (element.withheld) {
     text += fmt::format(" = ({}, not shown)", count_of(element.full_length, "character"));
   } else if (!line.value.empty()) {
-    text +=
-        " = " + (element.is(Family::number) || element.is(Family::progress) ? line.value : quote(line.value));
+    const bool is_number =
+        (element.is(Family::number) || element.is(Family::progress)) && number_in(line.value);
+    text += " = " + (is_number ? std::string(trim(line.value)) : quote(line.value));
   }
   if (element.full_length > 0 && !element.withheld) {
     text += fmt::format(" (part of {} characters, from {}; all: true gives the rest)", element.full_length,

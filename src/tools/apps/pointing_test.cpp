@@ -235,10 +235,12 @@ TEST_F(Pointing, AnElementThatChangesAsTheAppComesForwardIsNotClicked) {
 TEST_F(Pointing, ANameMustMeanOneElement) {
   window.add(kCheckBox, "Save");
   window.add(kButton, "Open…");
-  EXPECT_THAT(click(R"("name": "save")"),
-              StartsWith("invalid_params: 2 elements have that name: [1] button, [2] check box."));
-  EXPECT_THAT(click(R"("name": "Save", "role": "link")"),
-              StartsWith(R"(not_found: No link is named "Save" in the window "todo".)"));
+  EXPECT_THAT(
+      click(R"("name": "save")"),
+      StartsWith("invalid_params: 2 elements have that name: [1] button \"Save\", [2] check box \"Save\"."));
+  EXPECT_THAT(
+      click(R"("name": "Save", "role": "link")"),
+      StartsWith(R"(not_found: No link is named "Save" in the window "todo". It has: [1] button "Save", )"));
   EXPECT_THAT(click(R"("name": "Save", "role": "Checkbox")"), HasSubstr(R"(check box "Save" checked)"));
   click(R"("name": "open")");
   EXPECT_EQ(desk.events(), "activate Save; activate Open…");

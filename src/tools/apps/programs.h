@@ -1,6 +1,7 @@
 // The port that says which app a process is, and starts apps.
 #pragma once
 
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,7 +44,9 @@ class Programs {
   // Whether the process holds the controlling end of a terminal.
   virtual bool hosts_terminal(Pid pid) = 0;
   virtual std::vector<Launcher> launchers() = 0;
-  virtual void launch(const Launcher& launcher, const std::vector<std::string>& files) = 0;
+  // Gives the exit status of the process that was started, once it ends. A signal counts as 128 and its
+  // number.
+  virtual std::shared_future<int> launch(const Launcher& launcher, const std::vector<std::string>& files) = 0;
 };
 
 }  // namespace deskgate::apps

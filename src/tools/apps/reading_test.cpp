@@ -126,6 +126,12 @@ TEST_F(Finding, ASplashScreenIsNotTheAppsWindow) {
               AllOf(StartsWith("timeout: Paint was started, but"), HasSubstr("Part of it was done")));
 }
 
+TEST_F(Finding, AnAppThatEndsAtOnceIsNotWaitedFor) {
+  install("Paint");
+  desk.exit_status = 127;
+  EXPECT_THAT(start_paint(), StartsWith("failed: Paint ended with status 127 before it showed a window."));
+}
+
 TEST_F(Finding, WhatAnotherPublisherStartsIsNotRead) {
   install("Paint").app.source = "/bin/wrapper";
   desk.publishers["/bin/Paint"] = "Nobody";
@@ -250,6 +256,11 @@ TEST_F(Looking, APopupThatNoReadHasIsSearchedFor) {
   desk.pop_up(pid, {200, 200, 100, 100}).in_tree = false;
   desk.when("search", [&] { window.add(kMenu, "Edit").with(&Element::overlay); });
   EXPECT_EQ(read(), R"([1] menu "Edit")");
+}
+
+TEST_F(Looking, ACanvasIsSaidToNeedAScreenshotAndARowOfOneControlIsLeftOut) {
+  window.add(kList).add(kItem).add({"canvas", Family::other});
+  EXPECT_THAT(read(), StartsWith("[1] list\n [2] canvas\n(What a canvas shows is not in the tree."));
 }
 
 TEST_F(Looking, APasswordIsNeverTold) {

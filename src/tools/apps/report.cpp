@@ -160,6 +160,12 @@ std::string omissions(const Scene& scene, const api::GetState& request) {
     text += fmt::format("({} or more off screen. Scroll, or use all or query.)\n",
                         count_of(scene.reading.off_screen, "element"));
   }
+  const auto is_canvas = [](const Line& line) {
+    return line.element->showing && line.element->role.name == "canvas";
+  };
+  if (!request.diff && !request.query && request.capture == "text" &&
+      std::ranges::any_of(scene.lines, is_canvas))
+    text += "(What a canvas shows is not in the tree. Use capture: \"image\", then x and y.)\n";
   if (scene.reading.over_limit > 0) {
     text += fmt::format("({} not read: too many for one read. Scroll to reach them.)\n",
                         count_of(scene.reading.over_limit, "element"));

@@ -63,13 +63,16 @@ App launch(const Desktop& desktop, const Launcher& launcher, const std::vector<s
   std::optional<App> app = running(desktop, launcher.app);
   if (app && files.empty() && launcher.id == launcher.app.id) return *app;
   const std::set<std::string> before = titled_windows(desktop, app);
-  desktop.programs.launch(launcher, files);
+  const std::shared_future<int> exit = desktop.programs.launch(launcher, files);
   try {
     for (const Time start = desktop.clock.now(); desktop.clock.now() - start < kMostWaitForWindow;
          permit.sleep(20ms)) {
       app = running(desktop, launcher.app);
       const std::set<std::string> now = titled_windows(desktop, app);
       if (!now.empty() && (now != before || desktop.clock.now() - start > kWaitForAnotherWindow)) return *app;
+      // A launcher that hands over to another process ends well.
+      if (now.empty() && exit.wait_for(0s) == std::future_status::ready && exit.get() != 0)
+        fail(Code::failed, "{} ended with status {} before it showed a window.", launcher.name, exit.get());
     }
     fail(Code::timeout, "{} was started, but showed no window in a minute. See list_apps.", launcher.name);
   } catch (const Failure& failure) {

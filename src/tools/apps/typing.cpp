@@ -53,13 +53,7 @@ bool type_in_field(Visit& visit, const Found& field, const std::string& text) {
     give_focus(visit, field);
     send_keys(visit, chords_for(text));
   }
-  if (!visit.eventually(kMostWaitForReadBack, [&] {
-        const FieldText after = field.tree().text(element);
-        return has_landed(before, after.text, after.is_masked ? field.tree().masked(text) : text);
-      })) {
-    fail(Code::failed, "The {} did not take the text as it was typed. Read it with get_state.",
-         mention(field));
-  }
+  read_text_back(visit, field, text, std::bind_front(has_landed, before));
   follow_edit(visit, field);
   return true;
 }
@@ -90,13 +84,23 @@ void type_stretch(Visit& visit, const Found& target, const std::string& text) {
     type_elsewhere(visit, text);
 }
 
+// It moves or deletes, and opens nothing.
+bool only_edits(const Chord& chord) {
+  constexpr std::array<std::string_view, 6> kKeys{"left", "right", "up", "down", "backspace", "delete"};
+  return !chord.modifiers.ctrl && !chord.modifiers.alt && std::ranges::count(kKeys, chord.name) > 0;
+}
+
 void press_keys(Visit& visit, const std::vector<Chord>& chords) {
   if (const Found pending = pending_focus(visit)) give_focus(visit, pending);
-  for (const Chord& chord : chords) {
-    send_keys(visit, {chord});
+  for (auto next = chords.begin(); next != chords.end();) {
+    const Chord& chord = *next;
+    const auto first = next++;
+    if (next != chords.end() && only_edits(chord) && only_edits(*next) && visit.look()->terminals().empty())
+      next = std::find_if_not(next, chords.end(), only_edits);
+    send_keys(visit, {first, next});
     // A shortcut may open a terminal, and any key may lead into one. The tree must say so before the next.
     const bool is_shortcut = chord.modifiers.ctrl || chord.modifiers.alt;
-    if (&chord != &chords.back() && (is_shortcut || !visit.look()->terminals().empty())) visit.settle();
+    if (next != chords.end() && (is_shortcut || !visit.look()->terminals().empty())) visit.settle();
   }
 }
 
@@ -158,6 +162,19 @@ void send_keys(Visit& visit, const std::vector<Chord>& chords) {
     if (sent == 0) throw;
     fail(failure.code(), "{} The last {} of {} keys were not sent.", failure.what(), chords.size() - sent,
          chords.size());
+  }
+}
+
+void read_text_back(Visit& visit, const Found& field, const std::string& text,
+                    const std::function<bool(const std::string& now, const std::string& text)>& fits) {
+  FieldText now;
+  const bool took = visit.eventually(kMostWaitForReadBack, [&] {
+    now = field.tree().text(field.element());
+    return fits(now.text, now.is_masked ? field.tree().masked(field.element(), text) : text);
+  });
+  if (!took) {
+    fail(Code::failed, "The {} did not take the text as it was given. It now holds {}.", mention(field),
+         now.is_masked ? count_of(now.text.size(), "hidden character") : quote(shorten(now.text, 200)));
   }
 }
 

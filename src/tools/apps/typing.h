@@ -21,6 +21,11 @@ void give_focus(Visit& visit, const Found& found);
 // Sends keys to whatever has the focus in the app, unless that is a terminal.
 void send_keys(Visit& visit, const std::vector<Chord>& chords);
 
+// Throws failed, with what the field holds, unless `fits` comes true of its text and `text`. Where the field
+// hides its text, both are stars.
+void read_text_back(Visit& visit, const Found& field, const std::string& text,
+                    const std::function<bool(const std::string& now, const std::string& text)>& fits);
+
 // Forms check a text a moment after it last changed, and only then let Return or their buttons act on it.
 void let_edit_sink_in(Visit& visit);
 

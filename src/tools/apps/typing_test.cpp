@@ -40,6 +40,15 @@ TEST_F(Typing, KeysFollowTheFieldThatWasWrittenTo) {
   EXPECT_EQ(desk.events(), "insert_text Title; focus Title; keys b; keys c");
 }
 
+TEST_F(Typing, KeysThatOnlyEditGoOutTogetherUnlessATerminalIsNear) {
+  desk.focus(title);
+  use("press_key", R"("keys": "left shift+left delete return up")");
+  EXPECT_EQ(desk.events(), "keys <left><shift+left><delete>; keys <return>; keys <up>");
+  window.add(kTerminal);
+  use("press_key", R"("keys": "left left")");
+  EXPECT_EQ(desk.events(), "keys <left> x2");
+}
+
 TEST_F(Typing, TextGoesToTheFocusedFieldAndNotTheFirst) {
   Widget& body = window.add(kTab, "Page").with(&Element::focused).add(kText, "Body").with(&Element::focused);
   desk.raise(mail);
@@ -173,6 +182,21 @@ TEST_F(Typing, SettingTextReplacesAllOfIt) {
   EXPECT_EQ(desk.events(), "set_text Title; focus Title; keys <ctrl+a>newer; keys <ctrl+a><backspace>");
 }
 
+TEST_F(Typing, ALabelThatIsForNothingStandsForTheControlBesideOrBelowIt) {
+  window.add(kLabel, "Width:", {100, 200, 80, 20});
+  window.add(kText, "", {400, 200, 80, 20});
+  const Widget& beside = window.add(kText, "", {200, 195, 80, 30});
+  window.add(kLabel, "Notes", {100, 300, 80, 20});
+  window.add(kLabel, "Tags", {300, 300, 80, 20});
+  const Widget& below = window.add(kText, "", {100, 325, 150, 20});
+  window.add(kText, "", {185, 200, 10, 20}).hidden();
+  set("Width", "5");
+  set("Notes", "none");
+  EXPECT_EQ(beside.value + below.value, "5none");
+  EXPECT_THAT(set("Tags", "x"), StartsWith(R"(unsupported: The label "Tags" has no value)"));
+  EXPECT_THAT(set("Height", "5"), HasSubstr(R"(It has: [1] text "Title", [3] text, [4] text = "5", )"));
+}
+
 TEST_F(Typing, AValueThatDoesNotFitIsRefused) {
   window.add(kButton, "Save");
   desk.declines = {"set_text"};
@@ -181,7 +205,9 @@ TEST_F(Typing, AValueThatDoesNotFitIsRefused) {
   EXPECT_THAT(set("Save", "a"), StartsWith(R"(unsupported: The button "Save" has no value)"));
   EXPECT_EQ(desk.events(), "");
   desk.ignores = {"keys"};
-  EXPECT_THAT(set("Title", "a"), StartsWith(R"(failed: The text "Title" did not take that text)"));
+  EXPECT_THAT(
+      set("Title", "a"),
+      StartsWith(R"(failed: The text "Title" did not take the text as it was given. It now holds "".)"));
 }
 
 TEST_F(Typing, ANumberIsReadBack) {
@@ -191,7 +217,10 @@ TEST_F(Typing, ANumberIsReadBack) {
   for (const char* value : {"12 pt", "inf", ""})
     EXPECT_THAT(set("Size", value), StartsWith(R"(invalid_params: The slider "Size" takes a number)"));
   size.editable = true;
-  EXPECT_THAT(set("Size", "12 pt"), EndsWith("= 12 pt"));
+  desk.events();
+  desk.when("keys <tab>", [&] { size.holding("12,0 pt"); });
+  EXPECT_THAT(set("Size", "12 pt"), HasSubstr(R"(= "12,0 pt")"));
+  EXPECT_EQ(desk.events(), "set_text Size; focus Size; keys <tab>");
   desk.when("set_number", [&] { window.parts.clear(); });
   EXPECT_THAT(set("Size", "1"), HasSubstr("It is now gone."));
 }
@@ -211,7 +240,7 @@ TEST_F(Typing, ACheckBoxIsClickedOnlyAsOftenAsNeeded) {
 
 TEST_F(Typing, AListsChoiceIsSelected) {
   Widget& list = window.add(kList, "Fonts");
-  EXPECT_THAT(set("Fonts", "Sans"), HasSubstr("It has: none that it names."));
+  EXPECT_THAT(set("Fonts", "Sans"), HasSubstr("It has: none that it names, so"));
   list.add(kItem, "Sans");
   Widget& serif = list.add(kItem).add(kCell, "Serif").hidden();
   EXPECT_THAT(set("Fonts", "Mono"), HasSubstr(R"(has no choice "Mono". It has: "Sans", "Serif".)"));

@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <regex>
@@ -10,25 +9,19 @@
 #include "base/text.h"
 #include "base/utf8.h"
 #include "tools/apps/locate.h"
+#include "tools/apps/numbers.h"
 #include "tools/apps/pointing.h"
 #include "tools/apps/typing.h"
 
 namespace deskgate::apps {
 namespace {
 
-std::optional<double> number_in(std::string_view text) {
-  text = trim(text);
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size() && std::isfinite(number)
-             ? std::optional(number)
-             : std::nullopt;
+bool is_same_number(std::optional<double> one, std::optional<double> other) {
+  return one && other && std::abs(*one - *other) <= 1e-9 * std::max(1.0, std::abs(*one));
 }
 
 bool is_same_number(std::string_view first, std::string_view second) {
-  const auto one = number_in(first);
-  const auto other = number_in(second);
-  return one && other && std::abs(*one - *other) <= 1e-9 * std::max(1.0, std::abs(*one));
+  return is_same_number(number_in(first), number_in(second));
 }
 
 std::optional<bool> truth_in(std::string_view text) {
@@ -52,7 +45,8 @@ void read_back(Visit& visit, const Found& found, const std::function<bool(const 
   visit.remember([&](Memory& memory) { memory.indexes.follow_edit(*found.line, *now.line); });
 }
 
-void set_text(Visit& visit, const Found& field, const std::string& given) {
+// Returns whether it went through the tree, not by keys.
+bool set_text(Visit& visit, const Found& field, const std::string& given) {
   const Element& element = field.element();
   const std::string text = typeable(given);
   if (!element.multi_line && text.find('\n') != std::string::npos) {
@@ -70,25 +64,27 @@ void set_text(Visit& visit, const Found& field, const std::string& given) {
       chords.insert(chords.begin(), parse_chords("ctrl+a").front());
     send_keys(visit, chords);
   }
-  const auto is_set = [&] {
-    const FieldText now = field.tree().text(element);
-    return now.text == (now.is_masked ? field.tree().masked(text) : text);
-  };
-  if (!visit.eventually(kMostWaitForReadBack, is_set)) {
-    fail(Code::failed, "The {} did not take that text as it is. Read it with get_state.", mention(field));
-  }
+  read_text_back(visit, field, text,
+                 [](const std::string& now, const std::string& wanted) { return now == wanted; });
   if (is_written) visit.wrote(element);
   follow_edit(visit, field);
+  return is_written;
 }
 
 void set_number(Visit& visit, const Found& found, const std::string& value) {
   const std::optional<double> number = number_in(value);
-  if (number && visit.act([&] { return found.tree().set_number(found.element(), *number); })) {
-    return read_back(visit, found, [&](const Line& line) { return is_same_number(line.value, value); });
+  if (!number || !visit.act([&] { return found.tree().set_number(found.element(), *number); })) {
+    if (!found.element().editable)
+      fail(Code::invalid_params, "The {} takes a number, such as 12.5.", mention(found));
+    if (!set_text(visit, found, value)) return;
+    // A spin button acts on its text only when the focus leaves it.
+    give_focus(visit, found);
+    send_keys(visit, parse_chords("tab"));
+    visit.settle();
   }
-  if (!found.element().editable)
-    fail(Code::invalid_params, "The {} takes a number, such as 12.5.", mention(found));
-  set_text(visit, found, value);
+  read_back(visit, found, [&](const Line& line) {
+    return line.value == value || is_same_number(number_shown_in(line.value), number_shown_in(value));
+  });
 }
 
 void set_checked(Visit& visit, const Found& found, const std::string& value) {
@@ -144,7 +140,8 @@ Found find_choice(Visit& visit, const Found& holder, const std::string& value,
 [[noreturn]] void refuse_choice(const Found& holder, const std::string& value,
                                 const std::vector<std::string>& names) {
   fail(Code::not_found, "The {} has no choice {}. It has: {}.", mention(holder), quote(shorten(value, 100)),
-       names.empty() ? "none that it names" : shorten(fmt::to_string(fmt::join(names, ", ")), 1000));
+       names.empty() ? "none that it names, so click it and take a screenshot"
+                     : shorten(fmt::to_string(fmt::join(names, ", ")), 1000));
 }
 
 void choose_in_list(Visit& visit, const Found& list, const std::string& value) {
@@ -163,7 +160,8 @@ void choose_in_combo(Visit& visit, const Found& combo, const std::string& value)
   const Element* field = combo.element().find([](const Element& element) { return element.editable; });
   if (const Line* line = field != nullptr ? combo.scene->line_of(field->ref) : nullptr;
       line != nullptr && !choice) {
-    return set_text(visit, {combo.scene, line}, value);
+    set_text(visit, {combo.scene, line}, value);
+    return;
   }
   if (!choice && !names.empty()) refuse_choice(combo, value, names);
   if (!choice || !visit.act([&] { return choice.tree().choose(combo.element(), choice.element()); })) {
@@ -265,7 +263,7 @@ void perform(Visit& visit, const api::SetValue& set) {
   if (element.is(Family::combo)) return choose_in_combo(visit, found, set.value);
   if (element.is(Family::number)) return set_number(visit, found, set.value);
   if (element.is(Family::date)) return set_date(visit, found, set.value);
-  if (element.editable) return set_text(visit, found, set.value);
+  if (element.editable) return static_cast<void>(set_text(visit, found, set.value));
   if (element.is(Family::list)) return choose_in_list(visit, found, set.value);
   if (element.is(Family::toggle) || element.checkable) return set_checked(visit, found, set.value);
   if (element.is(Family::cell)) return set_cell(visit, found, set.value);

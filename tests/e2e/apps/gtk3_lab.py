@@ -88,6 +88,21 @@ def basics():
     button("Quit", Gtk.main_quit)
 
 
+def habits():
+    tools = add("", Gtk.Toolbar(toolbar_style=Gtk.ToolbarStyle.TEXT))
+    tools.add(Gtk.ToolButton(label="Print", tooltip_text="Print this page"))
+    column.add(Gtk.Button(tooltip_text="Go back"))
+    grid = Gtk.Grid()
+    column.add(grid)
+    for row, name in enumerate(("Width:", "Height:")):
+        size = Gtk.SpinButton.new_with_range(0, 100, 1)
+        size.set_numeric(False)
+        size.connect("output", lambda spin: spin.set_text(f"{spin.get_value():g} cm") or True)
+        widgets[name] = size
+        grid.attach(Gtk.Label(label=name), 0, row, 1, 1)
+        grid.attach(size, 1, row, 1, 1)
+
+
 def notes():
     scrolled("Notes", Gtk.TextView())
 

@@ -112,6 +112,14 @@ def build(application):
     window.present()
 
 
+def add_tree_view():
+    store = Gtk.ListStore(str)
+    store.append(["Row"])
+    view = Gtk.TreeView(model=store)
+    view.append_column(Gtk.TreeViewColumn("Name", Gtk.CellRendererText(), text=0))
+    widgets["tabs"].append_page(Gtk.ScrolledWindow(child=view), Gtk.Label(label="Old"))
+
+
 def text(name):
     return widgets[name].get_text()
 

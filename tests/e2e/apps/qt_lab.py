@@ -1,6 +1,7 @@
 """A Qt app with one of each control. Its argument is PyQt5 or PyQt6."""
 
 import importlib
+import math
 import sys
 from pathlib import Path
 
@@ -36,6 +37,24 @@ class Basket(Widgets.QLabel):
         menu = Widgets.QMenu(self)
         menu.addAction("Rename", lambda: record("renamed"))
         menu.exec(event.globalPos())
+
+
+class Zoom(Widgets.QSpinBox):
+    """It keeps the logarithm of what it shows."""
+
+    def textFromValue(self, value):
+        return f"{100 * 2 ** value:g}%"
+
+    def valueFromText(self, text):
+        return round(math.log2(float(text.strip("%")) / 100))
+
+    def validate(self, text, place):
+        return Gui.QValidator.State.Acceptable, text, place
+
+
+def add_zoom():
+    widgets["Zoom"] = Zoom(accessibleName="Zoom", keyboardTracking=False)
+    tabs.widget(0).layout().addRow(widgets["Zoom"])
 
 
 def ask():

@@ -2,12 +2,14 @@
 
 #include <gio/gdesktopappinfo.h>
 #include <glib/gstdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 #include <fstream>
 #include <set>
+#include <thread>
 
 #include "base/failure.h"
 #include "base/finally.h"
@@ -86,6 +88,26 @@ std::optional<DesktopEntry> read_entry(const fs::path& file, std::string id) {
 }
 
 // The app outlives the daemon, and starts with none of its signals blocked or ignored.
+// An entry that knows its file may be started through D-Bus: by another command than it names, and with no
+// word of a failure.
+AppInfo load_to_execute(const fs::path& file) {
+  const std::unique_ptr<GKeyFile, void (*)(GKeyFile*)> keys(g_key_file_new(), g_key_file_unref);
+  g_key_file_load_from_file(keys.get(), file.c_str(), G_KEY_FILE_NONE, nullptr);
+  return {g_desktop_app_info_new_from_keyfile(keys.get()), g_object_unref};
+}
+
+// An entry that takes one file starts a process for each. `first` is the shared_future for the first of them.
+void watch(GDesktopAppInfo* /*info*/, GPid child, gpointer first) {
+  std::packaged_task reap([child] {
+    int status = 0;
+    TEMP_FAILURE_RETRY(::waitpid(child, &status, 0));
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  });
+  if (auto& status = *static_cast<std::shared_future<int>*>(first); !status.valid())
+    status = reap.get_future();
+  std::thread(std::move(reap)).detach();
+}
+
 void detach(gpointer /*unused*/) {
   ::setsid();
   g_chdir(g_get_home_dir());
@@ -138,8 +160,8 @@ std::string desktop_entries_stamp() {
   return stamp;
 }
 
-void launch(const DesktopEntry& entry, const std::vector<std::string>& files) {
-  const AppInfo info = load(entry.file);
+std::shared_future<int> launch(const DesktopEntry& entry, const std::vector<std::string>& files) {
+  const AppInfo info = load_to_execute(entry.file);
   if (!info) fail(Code::stale, "{} is no longer installed.", entry.name);
   GList* uris = nullptr;
   GError* error = nullptr;
@@ -149,12 +171,14 @@ void launch(const DesktopEntry& entry, const std::vector<std::string>& files) {
   });
   for (const std::string& file : files)
     uris = g_list_append(uris, g_filename_to_uri(file.c_str(), nullptr, nullptr));
-  const auto flags =
-      static_cast<GSpawnFlags>(G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL);
-  if (g_desktop_app_info_launch_uris_as_manager(info.get(), uris, nullptr, flags, detach, nullptr, nullptr,
-                                                nullptr, &error) == 0) {
+  std::shared_future<int> first;
+  const auto flags = static_cast<GSpawnFlags>(G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                                              G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL);
+  if (g_desktop_app_info_launch_uris_as_manager(info.get(), uris, nullptr, flags, detach, nullptr, watch,
+                                                &first, &error) == 0) {
     fail(Code::failed, "{} could not be started: {}.", entry.name, error->message);
   }
+  return first;
 }
 
 }  // namespace deskgate::platform

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,6 @@ std::vector<DesktopEntry> read_desktop_entries();
 // Changes when an entry is added, replaced or removed.
 std::string desktop_entries_stamp();
 
-void launch(const DesktopEntry& entry, const std::vector<std::string>& files);
+std::shared_future<int> launch(const DesktopEntry& entry, const std::vector<std::string>& files);
 
 }  // namespace deskgate::platform

@@ -84,11 +84,12 @@ std::vector<apps::Launcher> Programs::launchers() {
   return launchers;
 }
 
-void Programs::launch(const apps::Launcher& launcher, const std::vector<std::string>& files) {
+std::shared_future<int> Programs::launch(const apps::Launcher& launcher,
+                                         const std::vector<std::string>& files) {
   const std::shared_ptr<const Entries> all = entries(false);
   const auto entry = std::ranges::find(*all, launcher.id, &DesktopEntry::id);
   if (entry == all->end()) fail(Code::stale, "{} is no longer installed.", launcher.name);
-  platform::launch(*entry, files);
+  return platform::launch(*entry, files);
 }
 
 }  // namespace deskgate::platform

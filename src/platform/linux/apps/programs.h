@@ -15,7 +15,8 @@ class Programs : public apps::Programs {
   std::string publisher(const apps::Identity& app) override;
   bool hosts_terminal(apps::Pid pid) override;
   std::vector<apps::Launcher> launchers() override;
-  void launch(const apps::Launcher& launcher, const std::vector<std::string>& files) override;
+  std::shared_future<int> launch(const apps::Launcher& launcher,
+                                 const std::vector<std::string>& files) override;
 
  private:
   using Entries = std::vector<DesktopEntry>;

@@ -9,6 +9,7 @@
 #include "base/descriptor.h"
 #include "base/failure.h"
 #include "base/finally.h"
+#include "procfs/files.h"
 #include "procfs/process.h"
 
 namespace deskgate::platform::atspi {
@@ -26,7 +27,10 @@ Bus connect(const std::string& address) {
   fail(Code::unresponsive, "The app is not answering. Wait a little, then try again.");
 }
 
+// The bus answers for an app that has ended meanwhile, as one does on Quit.
 bool is_yes(Message& reply) {
+  if (reply.get() != nullptr && sd_bus_message_is_method_error(reply.get(), SD_BUS_ERROR_NO_REPLY) > 0)
+    return true;
   return reply.ok() && (sd_bus_message_is_empty(reply.get()) > 0 || reply.flag());
 }
 
@@ -63,6 +67,9 @@ Link::Link(const std::string& bus_address, std::string owner, apps::Pid pid)
        [&](Message& reply) { direct_address_ = reply.text(); });
   run();
   connect_directly();
+  const std::string libraries = procfs::read_file(fmt::format("/proc/{}/maps", pid_));
+  has_pages_ = is_browser(toolkit_) || libraries.find("/libwebkit") != std::string::npos ||
+               libraries.find("WebEngineCore") != std::string::npos;
   if (toolkit_ == Toolkit::qt) listen_for_what_shows();
 }
 

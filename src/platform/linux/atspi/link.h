@@ -11,19 +11,28 @@
 
 namespace deskgate::platform::atspi {
 
-// LibreOffice counts as GTK 3, and Electron as Chromium.
-enum class Toolkit { gtk3, gtk4, qt, gecko, chromium, other };
+// LibreOffice counts as GTK 3, and Electron as Chromium. WebKit is a guest in another toolkit's window.
+enum class Toolkit { gtk3, gtk4, qt, gecko, chromium, webkit, other };
+
+inline bool is_browser(Toolkit toolkit) {
+  return toolkit == Toolkit::gecko || toolkit == Toolkit::chromium || toolkit == Toolkit::webkit;
+}
 
 class Link {
  public:
   // Throws unresponsive or stale.
   Link(const std::string& bus_address, std::string owner, apps::Pid pid);
 
+  bool is_open() const { return shared_.is_open() && (!direct_ || direct_->is_open()); }
   Object root() const { return {owner_, kRootPath}; }
   Toolkit toolkit() const { return toolkit_; }
   // The second number of the toolkit's version.
   int minor_version() const { return minor_version_; }
-  bool is_browser() const { return toolkit_ == Toolkit::gecko || toolkit_ == Toolkit::chromium; }
+  Toolkit toolkit_of(const Object& object) const {
+    return object.owner == owner_ ? toolkit_ : Toolkit::webkit;
+  }
+  // Whether the app is a browser, or has one built in.
+  bool has_pages() const { return has_pages_; }
 
   // GTK 4 has no screen coordinates, and Qt's window coordinates are wrong.
   std::uint32_t coordinates() const { return toolkit_ == Toolkit::gtk4 ? 1 : 0; }
@@ -62,6 +71,7 @@ class Link {
 
   // Whether objects of that bus name are the app's: its own, or a child process's, such as WebKit's.
   bool may_follow(const std::string& owner);
+  bool has_guests() const { return !followed_.empty(); }
 
  private:
   Bus& bus_for(const Object& object) { return direct_ && object.owner == owner_ ? *direct_ : shared_; }
@@ -78,6 +88,7 @@ class Link {
   std::optional<Bus> direct_;
   Toolkit toolkit_ = Toolkit::other;
   int minor_version_ = 0;
+  bool has_pages_ = false;
   std::map<std::string, bool> followed_;
   std::set<std::string> announced_;
 };

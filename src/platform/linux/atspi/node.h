@@ -11,6 +11,7 @@ namespace deskgate::platform::atspi {
 
 struct Node {
   Object object;
+  Toolkit toolkit = Toolkit::other;
   // For what has no lasting object of its own, and goes by its place in a grid.
   std::string ref;
   Node* parent = nullptr;
@@ -49,14 +50,16 @@ struct Node {
 };
 
 // The node and all below it in no toolkit's terms. Nothing if it says nothing.
-std::optional<apps::Element> to_element(const Node& node, Toolkit toolkit);
+std::optional<apps::Element> to_element(const Node& node);
 
 // Whether the node is a menu, popover or the like, going by its own facts alone.
-bool is_popup(const Node& node, Toolkit toolkit);
+bool is_popup(const Node& node);
 // A browser's text, less the characters that are not part of it.
 std::string without_marks(std::string text);
 bool is_editable(const Node& node);
+// Whether its description, which is its tool tip as a rule, is to stand in for a name that it lacks.
+bool goes_by_description(const Node& node);
 // GTK 4 names what has no name after its class.
-std::string_view real_name(const Node& node, Toolkit toolkit);
+std::string_view real_name(const Node& node);
 
 }  // namespace deskgate::platform::atspi

@@ -69,6 +69,7 @@ apps::Role role_of(RoleId id) {
       {81, {"caption", label}},
       {82, {"document", document}},
       {83, {"heading", label}},
+      {84, {"page", field}},
       {86, {"redundant object", ornament}},
       {88, {"link", link}},
       {90, {"row", item}},

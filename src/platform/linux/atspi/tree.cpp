@@ -18,6 +18,8 @@ namespace {
 using std::chrono::steady_clock;
 
 constexpr int kMostFrames = 500;
+// A page lives in another process, and its changes reach the tree in batches.
+constexpr Duration kPaceOfPages = 50ms;
 
 std::vector<Object> top_levels(Link& link) {
   const int count = link.get(link.root(), kChildCount).integer();
@@ -106,15 +108,15 @@ Tree::Turn::Turn(Tree& tree) : tree_(tree), lock_(tree.mutex_, std::defer_lock) 
   lock_.lock();
   if (tree.failed_ > arrival)
     fail(Code::unresponsive, "The app is not answering. Wait a little, then try again.");
-  if (tree.link_) return;
+  // A bus may drop a listener that has left too many signals unread.
+  if (tree.link_ && tree.link_->is_open()) return;
   try {
     tree.link_.emplace(tree.bus_address_, tree.owner_, tree.pid_);
   } catch (const Failure&) {
     tree.failed_ = steady_clock::now();
     throw;
   }
-  // A page lives in another process, and its changes reach the tree in batches.
-  if (tree.link_->is_browser()) tree.pace_ = 50ms;
+  if (is_browser(tree.link_->toolkit())) tree.pace_ = kPaceOfPages;
 }
 
 Tree::Turn::~Turn() {
@@ -132,9 +134,9 @@ Object object_of(Link& link, const apps::Element& element) {
   return cell ? link.call(object, kGetAccessibleAt, cell->y, cell->x).object() : object;
 }
 
-int length_in(const Link& link, const std::string& text) {
+int length_in(Toolkit toolkit, const std::string& text) {
   const std::u32string points = utf8::decode(text);
-  const bool counts_utf16 = link.toolkit() == Toolkit::qt || link.is_browser();
+  const bool counts_utf16 = toolkit == Toolkit::qt || is_browser(toolkit);
   return static_cast<int>(std::ssize(points) + std::ranges::count_if(points, [&](char32_t point) {
                             return counts_utf16 && point > 0xFFFF;
                           }));
@@ -176,7 +178,7 @@ std::vector<apps::Frame> Tree::frames() {
 // One call for everything costs the app about a fifth as much an object as asking for each. So it pays unless
 // most objects are out of sight, as in closed menus, or in a browser, where a page can grow a thousandfold.
 bool Tree::is_worth_fetching_all(const Link& link, apps::Reach reach) const {
-  if (link.toolkit() == Toolkit::qt || link.is_browser()) return false;
+  if (link.toolkit() == Toolkit::qt || is_browser(link.toolkit())) return false;
   return reach == apps::Reach::everything || objects_ <= 4 * objects_in_view_;
 }
 
@@ -190,6 +192,7 @@ apps::Reading Tree::read(const std::vector<apps::Frame>& roots, apps::Reach reac
   Walk walk(*link, cache, reach);
   for (const apps::Frame& root : roots) walk.read(object_of(*link, {.ref = root.ref}), root.bounds);
   for (const Object& stray : strays(*link)) walk.read(stray, roots.front().bounds);
+  if (link->has_guests()) pace_ = kPaceOfPages;
   if (reach == apps::Reach::on_screen) objects_in_view_ = walk.size();
   return walk.finish();
 }
@@ -218,9 +221,10 @@ bool Tree::search_for_popups() {
 
 bool Tree::is_unchanged(const apps::Element& field, const std::vector<std::string>& frames) {
   const Turn link(*this);
+  const Object object = object_of(*link, field);
+  Node node{.object = object, .toolkit = link->toolkit_of(object), .is_read = true};
   // Elsewhere it takes what lies around an element to tell whether it shows.
-  if (link->toolkit() != Toolkit::gtk3 && link->toolkit() != Toolkit::qt) return false;
-  Node node{.object = object_of(*link, field), .is_read = true};
+  if (node.toolkit != Toolkit::gtk3 && node.toolkit != Toolkit::qt) return false;
   link->send(node.object, kGetRole, [&](Message& reply) { node.role = RoleId{reply.natural()}; });
   link->send(node.object, kGetState, [&](Message& reply) { node.states = {reply.bits()}; });
   link->get(node.object, kName, [&](Message& reply) {
@@ -241,7 +245,7 @@ bool Tree::is_unchanged(const apps::Element& field, const std::vector<std::strin
     return std::tuple(element.role.name, element.name, element.showing, element.disabled, element.editable,
                       element.multi_line, element.focused);
   };
-  const std::optional<apps::Element> now = to_element(node, link->toolkit());
+  const std::optional<apps::Element> now = to_element(node);
   return frames_now == frames && now && facts(*now) == facts(field);
 }
 
@@ -292,11 +296,12 @@ apps::FieldText Tree::text(const apps::Element& field) {
   link->get(object, kCaretOffset, [&](Message& reply) { caret = reply.integer(); });
   link->send(object, {kText, "GetNSelections"}, [&](Message& reply) { selections = reply.integer(); });
   link->run();
-  if (link->is_browser()) text.text = without_marks(std::move(text.text));
+  const bool in_browser = is_browser(link->toolkit_of(object));
+  if (in_browser) text.text = without_marks(std::move(text.text));
   text.is_masked = field.is(apps::Family::password) || is_mask(text.text);
   if (text.is_masked) text.text.assign(static_cast<std::size_t>(length), '*');
   // A field that has never had the focus has no caret, or in Chromium has it at the start.
-  const bool has_caret = caret >= 0 && caret <= length && (field.focused || !link->is_browser());
+  const bool has_caret = caret >= 0 && caret <= length && (field.focused || !in_browser);
   text.selection_start = text.selection_end = has_caret ? caret : length;
   if (has_caret && selections > 0) {
     Message selection = link->call(object, {kText, "GetSelection", "i"}, 0);
@@ -309,10 +314,10 @@ apps::FieldText Tree::text(const apps::Element& field) {
   return text;
 }
 
-std::string Tree::masked(const std::string& text) {
+std::string Tree::masked(const apps::Element& field, const std::string& text) {
   const Turn link(*this);
-  std::string stars(link->toolkit() == Toolkit::chromium ? count_graphemes(text) : length_in(*link, text),
-                    '*');
+  const Toolkit toolkit = link->toolkit_of(object_of(*link, field));
+  std::string stars(toolkit == Toolkit::chromium ? count_graphemes(text) : length_in(toolkit, text), '*');
   return stars;
 }
 

@@ -16,7 +16,7 @@ class Tree : public apps::Tree {
 
   apps::Pid pid() const { return pid_; }
 
-  bool has_pages() override { return Turn(*this)->is_browser(); }
+  bool has_pages() override { return Turn(*this)->has_pages(); }
   std::vector<apps::Frame> frames() override;
   apps::Reading read(const std::vector<apps::Frame>& roots, apps::Reach reach) override;
   bool search_for_popups() override;
@@ -24,7 +24,7 @@ class Tree : public apps::Tree {
   std::optional<apps::Element> cell(const apps::Element& sheet, int row, int column) override;
   apps::Rect bounds(const apps::Element& element) override;
   apps::FieldText text(const apps::Element& field) override;
-  std::string masked(const std::string& text) override;
+  std::string masked(const apps::Element& field, const std::string& text) override;
   double maximum(const apps::Element& number) override;
   Duration pace() const override { return pace_; }
 
@@ -74,7 +74,7 @@ class Tree : public apps::Tree {
 // The object that an element's ref names. A sheet makes its cells anew each time.
 Object object_of(Link& link, const apps::Element& element);
 // In the units that the toolkit counts a text's offsets in.
-int length_in(const Link& link, const std::string& text);
+int length_in(Toolkit toolkit, const std::string& text);
 bool implements(Link& link, const Object& object, std::string_view interface);
 
 }  // namespace deskgate::platform::atspi

@@ -1,10 +1,12 @@
 // Changing a tree, where its toolkit does just what the user's own click or keys would.
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <thread>
 
 #include "base/text.h"
 #include "platform/linux/atspi/tree.h"
+#include "tools/apps/numbers.h"
 
 namespace deskgate::platform::atspi {
 namespace {
@@ -44,12 +46,13 @@ Duration press_time(Link& link, const Object& object, const Element& element, st
 
 // Qt cuts or pads a text to this length. The others count bytes.
 int length_for(const Link& link, const std::string& text) {
-  return link.toolkit() == Toolkit::qt ? length_in(link, text) : static_cast<int>(text.size());
+  return link.toolkit() == Toolkit::qt ? length_in(Toolkit::qt, text) : static_cast<int>(text.size());
 }
 
 // Firefox says yes and does nothing, and pages listen for keys anyway. GTK 3 declines what it cannot do.
 bool takes_text(Link& link, const Object& object) {
-  return link.toolkit() == Toolkit::gtk3 || (!link.is_browser() && implements(link, object, kEditableText));
+  const Toolkit toolkit = link.toolkit_of(object);
+  return toolkit == Toolkit::gtk3 || (!is_browser(toolkit) && implements(link, object, kEditableText));
 }
 
 }  // namespace
@@ -73,7 +76,7 @@ bool Tree::choose(const Element& holder, const Element& choice) {
   const Object object = object_of(*link, choice);
   // Firefox says yes to this too, and does nothing while the list is closed.
   if (link->toolkit() == Toolkit::gecko && holder.is(Family::combo)) return false;
-  if (link->is_browser())
+  if (is_browser(link->toolkit_of(object)))
     return link->call(object, kGetActionName, 0).text() == "select" && link->change(object, kDoAction, 0);
   // A grid's children are not numbered as its selection is, and GTK 4 wraps a combo box's.
   const Object list = object_of(*link, holder);
@@ -101,9 +104,14 @@ bool Tree::scroll_into_view(const Element& element) {
 bool Tree::set_number(const Element& element, double number) {
   const Turn link(*this);
   // Browsers take a typed number for the user's, and one that is set for the page's own.
-  if (link->is_browser() && element.editable) return false;
-  return link->change(object_of(*link, element), {"org.freedesktop.DBus.Properties", "Set", "ssv"},
-                      kCurrentValue.interface, kCurrentValue.name, "d", number);
+  const Object object = object_of(*link, element);
+  if (is_browser(link->toolkit_of(object)) && element.editable) return false;
+  // A spin button may keep another number than it shows, such as the logarithm of a zoom factor.
+  const std::optional<double> shown = apps::number_shown_in(element.value);
+  if (element.editable && (!shown || std::abs(link->get(object, kCurrentValue).real() - *shown) > 0.5))
+    return false;
+  return link->change(object, {"org.freedesktop.DBus.Properties", "Set", "ssv"}, kCurrentValue.interface,
+                      kCurrentValue.name, "d", number);
 }
 
 bool Tree::set_text(const Element& field, const std::string& text) {
@@ -114,7 +122,7 @@ bool Tree::set_text(const Element& field, const std::string& text) {
     return false;
   // This goes out with the reading back.
   link->send(
-      object, kSetCaretOffset, [](Message&) {}, length_in(*link, text));
+      object, kSetCaretOffset, [](Message&) {}, length_in(link->toolkit(), text));
   return true;
 }
 

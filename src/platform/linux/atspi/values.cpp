@@ -31,7 +31,7 @@ void read_excerpt(Link& link, Node& node, int length) {
     link.get(node.object, kCaretOffset,
              [from](Message& reply) { from(reply.integer() - kLongestExcerpt / 2); });
   };
-  if (link.toolkit() == Toolkit::gtk4) return from_caret();
+  if (node.toolkit == Toolkit::gtk4) return from_caret();
   const auto on_place = [&link, &node, from, from_caret](Message& extents) {
     const apps::Rect place = extents.rect();
     const auto on_offset = [from, from_caret](Message& reply) {
@@ -46,7 +46,7 @@ void read_excerpt(Link& link, Node& node, int length) {
 
 void read_text(Walk& walk, Node& node) {
   Link& link = walk.link();
-  if (link.toolkit() == Toolkit::gtk4 && !node.has(State::multi_line))
+  if (node.family() == Family::number || (node.toolkit == Toolkit::gtk4 && !node.has(State::multi_line)))
     return read_whole_text(link, node.object, false, node.text);
   link.get(node.object, kCharacterCount, [&](Message& reply) {
     const int length = reply.integer();
@@ -61,7 +61,7 @@ void read_number(Link& link, Node& node) {
   link.get(node.object, kCurrentValue, [&](Message& reply) {
     // Browsers keep a value in single precision.
     if (const double number = reply.real(); reply.ok() && std::isfinite(number))
-      node.text = fmt::format("{:.{}g}", number, link.is_browser() ? 7 : 12);
+      node.text = fmt::format("{:.{}g}", number, is_browser(node.toolkit) ? 7 : 12);
   });
 }
 
@@ -71,8 +71,8 @@ void read_name_of(Link& link, const Object& object, std::string& name) {
 
 void read_choice(Link& link, Node& node) {
   const auto on_choice = [&](Message& reply) { read_name_of(link, reply.object(), node.text); };
-  if (link.toolkit() == Toolkit::gtk3) link.send(node.object, kGetSelectedChild, on_choice, 0);
-  if (!link.is_browser()) return;
+  if (node.toolkit == Toolkit::gtk3) link.send(node.object, kGetSelectedChild, on_choice, 0);
+  if (!is_browser(node.toolkit)) return;
   if (node.has(State::editable))
     return link.send(
         node.object, kGetText, [&](Message& reply) { node.text = reply.text(); }, 0, -1);
@@ -91,20 +91,21 @@ void read_label(Link& link, Node& node) {
       if (const std::vector<Object> labels = reply.objects();
           !labels.empty() && link.may_follow(labels.front().owner)) {
         // The label of a GTK 4 menu item has text, but no name.
-        link.toolkit() == Toolkit::gtk4 ? read_whole_text(link, labels.front(), true, node.label)
-                                        : read_name_of(link, labels.front(), node.label);
+        node.toolkit == Toolkit::gtk4 ? read_whole_text(link, labels.front(), true, node.label)
+                                      : read_name_of(link, labels.front(), node.label);
       }
     }
   });
 }
 
 // xterm.js, the terminal in editors and web pages, takes its keys through a hidden text area. That and the
-// elements around it have classes that start with its name.
+// elements around it have classes that start with its name. WebKit tells no classes, only the area's name.
 void look_for_terminal(Link& link, Node& node) {
   if (node.object.null() || !node.in_page || node.is_terminal.has_value()) return;
   node.is_terminal = false;
   link.send(node.object, kGetAttributes, [&](Message& reply) {
-    node.is_terminal = attribute_in(reply, "class").find("xterm") != std::string::npos;
+    node.is_terminal =
+        attribute_in(reply, "class").find("xterm") != std::string::npos || node.name == "Terminal input";
     if (!*node.is_terminal) return;
     // Chromium leaves out the elements that hold the parts together.
     for (Node* sibling : node.parent->children) look_for_terminal(link, *sibling);
@@ -112,10 +113,11 @@ void look_for_terminal(Link& link, Node& node) {
   });
 }
 
-// Its value would be 0 while it is empty. Firefox never updates that of a date's part.
-bool is_typed_number(const Link& link, const Node& node) {
-  return node.in_page &&
-         (is_editable(node) || (link.toolkit() == Toolkit::gecko && node.parent->family() == Family::date));
+// Its value may differ from its text, and is 0 while that is empty. Firefox never updates that of a date's
+// part.
+bool is_typed_number(const Node& node) {
+  return is_editable(node) ||
+         (node.in_page && node.toolkit == Toolkit::gecko && node.parent->family() == Family::date);
 }
 
 bool has_running_text(const Node& node) {
@@ -133,29 +135,29 @@ bool has_running_text(const Node& node) {
 void read_whole_text(Link& link, const Object& field, bool is_multi_line, std::string& text) {
   constexpr std::uint32_t kParagraph = 4;
   const auto keep = [&text](Message& reply) { text = reply.text(); };
-  if (link.toolkit() == Toolkit::gtk4 && !is_multi_line)
+  if (link.toolkit_of(field) == Toolkit::gtk4 && !is_multi_line)
     return link.send(field, {kText, "GetStringAtOffset", "iu"}, keep, 0, kParagraph);
   link.send(field, kGetText, keep, 0, -1);
 }
 
 void read_values(Walk& walk, Node& node) {
   Link& link = walk.link();
-  const Toolkit toolkit = link.toolkit();
+  const Toolkit toolkit = node.toolkit;
   const Family family = node.family();
-  const bool is_unnamed = real_name(node, toolkit).empty();
+  const bool is_unnamed = real_name(node).empty();
 
   if (family == Family::password) {
     link.get(node.object, kCharacterCount, [&](Message& reply) {
       node.full_length = static_cast<std::size_t>(std::max(0, reply.integer()));
     });
-  } else if ((family == Family::number && !is_typed_number(link, node)) || family == Family::progress) {
+  } else if ((family == Family::number && !is_typed_number(node)) || family == Family::progress) {
     read_number(link, node);
   } else if (family == Family::combo) {
     read_choice(link, node);
   } else if (family == Family::field || family == Family::number || is_editable(node)) {
     read_text(walk, node);
     if (node.in_page && node.has(State::multi_line)) look_for_terminal(link, node);
-  } else if (toolkit == Toolkit::gecko && has_running_text(node)) {
+  } else if ((toolkit == Toolkit::gecko || toolkit == Toolkit::webkit) && has_running_text(node)) {
     link.send(
         node.object, kGetText, [&](Message& reply) { node.text = reply.text(); }, 0, -1);
   } else if (family == Family::label && is_unnamed && toolkit == Toolkit::gtk3) {
@@ -166,24 +168,21 @@ void read_values(Walk& walk, Node& node) {
     };
     link.send(node.object, kGetActionName, on_action, 0);
   }
-  read_borrowed_name(link, node);
 }
 
-void read_borrowed_name(Link& link, Node& node) {
-  const Toolkit toolkit = link.toolkit();
+void read_borrowed_name(Link& link, Node& node, bool has_description) {
+  const Toolkit toolkit = node.toolkit;
   const Family family = node.family();
-  const bool is_unnamed = real_name(node, toolkit).empty();
+  const bool is_unnamed = real_name(node).empty();
   // Browsers and GTK 4 put the label in the name themselves.
   const bool is_input = family == Family::field || family == Family::password || family == Family::number ||
                         family == Family::toggle;
-  if (!link.is_browser() && toolkit != Toolkit::gtk4 &&
+  if (!is_browser(node.toolkit) && toolkit != Toolkit::gtk4 &&
       (family == Family::combo || (is_input && is_unnamed && node.role != RoleId::paragraph)))
     read_label(link, node);
   if (toolkit == Toolkit::gtk4 && family == Family::menu_item && is_unnamed) read_label(link, node);
-  if (is_unnamed && node.description.empty() && toolkit == Toolkit::qt &&
-      (is_input || family == Family::button)) {
+  if (!has_description && goes_by_description(node))
     link.get(node.object, kDescription, [&](Message& reply) { node.description = reply.text(); });
-  }
 }
 
 }  // namespace deskgate::platform::atspi

@@ -23,21 +23,27 @@ constexpr std::size_t kLastChildrenPeekedAt = 3;
 constexpr int kPeekLevels = 4;
 
 // Whose children are only the parts that it is drawn from.
-bool is_leaf(const Node& node, Toolkit toolkit) {
+bool is_leaf(const Node& node) {
   const Family family = node.family();
   if (family == Family::ornament || family == Family::terminal || family == Family::password ||
       family == Family::progress)
     return true;
   // In GTK 4, a popover is a child of whatever opens it.
-  if (toolkit == Toolkit::gtk4) return false;
-  if (toolkit == Toolkit::qt) return family == Family::field || family == Family::number;
-  return toolkit == Toolkit::chromium &&
+  if (node.toolkit == Toolkit::gtk4) return false;
+  if (node.toolkit == Toolkit::qt) return family == Family::field || family == Family::number;
+  return node.toolkit == Toolkit::chromium &&
          (family == Family::number || (family == Family::field && !node.has(State::multi_line)));
 }
 
+// Where another process's tree plugs in. It has no states.
+bool is_socket(const Node& node) {
+  return node.toolkit == Toolkit::gtk3 && node.role == RoleId::filler && !node.has(State::visible) &&
+         !node.has(State::sensitive);
+}
+
 // It spares asking each item whether it shows.
-bool is_closed_menu(const Node& node, Toolkit toolkit) {
-  return toolkit == Toolkit::gtk3 && node.role == RoleId::menu && node.parent != nullptr &&
+bool is_closed_menu(const Node& node) {
+  return node.toolkit == Toolkit::gtk3 && node.role == RoleId::menu && node.parent != nullptr &&
          node.parent->role == RoleId::menu_bar && !node.has(State::selected);
 }
 
@@ -48,14 +54,14 @@ void Walk::read(const Object& root, const apps::Rect& bounds) {
   Node& node = nodes_.emplace_back();
   visit(node, root);
   link_.run();
-  if (std::optional<apps::Element> element = to_element(node, link_.toolkit()))
-    reading_.roots.push_back(std::move(*element));
+  if (std::optional<apps::Element> element = to_element(node)) reading_.roots.push_back(std::move(*element));
 }
 
 Node& Walk::add(Node& parent) {
   const Family family = parent.family();
   Node& node =
-      nodes_.emplace_back(Node{.parent = &parent,
+      nodes_.emplace_back(Node{.toolkit = parent.toolkit,
+                               .parent = &parent,
                                .depth = parent.depth + 1,
                                .showing = parent.showing,
                                .in_page = parent.in_page || parent.role == RoleId::document_web,
@@ -74,6 +80,7 @@ void Walk::pass_over(std::size_t count) {
 void Walk::visit(Node& node, Object object) {
   if (object.null() || !link_.may_follow(object.owner) || !seen_.insert(object.owner + object.path).second)
     return;
+  node.toolkit = link_.toolkit_of(object);
   node.object = std::move(object);
   if (node.depth > kDeepest || seen_.size() > kMostNodes) {
     ++reading_.over_limit;
@@ -106,25 +113,29 @@ void Walk::on_states(Node& node) {
 bool Walk::is_worth_reading(Node& node) {
   if (node.parent == nullptr) return true;
   if (node.has(State::defunct) || node.family() == Family::ornament) return false;
-  const Toolkit toolkit = link_.toolkit();
   // Firefox says that a closed drop-down's list is showing. GTK 4 says it of nothing, and lists only what is.
-  const bool is_shut_in = link_.is_browser() && node.parent->family() == Family::combo &&
+  const bool is_shut_in = is_browser(node.toolkit) && node.parent->family() == Family::combo &&
                           !node.parent->has(State::expanded) && !node.has(State::editable);
   // A popover is in view wherever on the page its parent is.
   node.showing |= node.in_page && !node.in_menu;
   // GTK 3 takes a viewport that has scrolled far to have scrolled itself out of view.
   const bool is_viewport =
-      toolkit == Toolkit::gtk3 && node.role == RoleId::viewport && node.has(State::visible);
-  node.showing &= (toolkit == Toolkit::gtk4 || is_viewport || node.has(State::showing)) && !is_shut_in;
+      node.toolkit == Toolkit::gtk3 && node.role == RoleId::viewport && node.has(State::visible);
+  // Nor do the objects between WebKit's page and its host's widget say that they show.
+  const bool is_joint = is_socket(node) || (node.toolkit == Toolkit::webkit && !node.in_page);
+  node.showing &=
+      (node.toolkit == Toolkit::gtk4 || is_viewport || is_joint || node.has(State::showing)) && !is_shut_in;
   if (node.showing) return true;
 
   const bool is_cell = node.parent->has(State::manages_descendants) || !node.parent->ref.empty();
-  const bool is_other_tab = toolkit == Toolkit::gecko && !node.in_page && node.role == RoleId::scroll_pane;
+  const bool is_other_tab =
+      node.toolkit == Toolkit::gecko && !node.in_page && node.role == RoleId::scroll_pane;
   const bool exists = (node.has(State::visible) || is_cell || node.in_menu) && !is_other_tab;
   // A row is read whole, since its text is what tells it from the next row to be shown in its place.
   if (exists && (reach_ == Reach::everything ? seen_.size() <= kMostOffScreen : node.in_row && !node.in_menu))
     return true;
-  if (exists && !node.in_menu && node.parent->showing && (node.in_page || !link_.is_browser())) pass_over(1);
+  if (exists && !node.in_menu && node.parent->showing && (node.in_page || !is_browser(node.toolkit)))
+    pass_over(1);
   return exists && node.peek > 0;
 }
 
@@ -140,25 +151,25 @@ void Walk::on_facts(Node& node) {
 
 // Up to 4.8, GTK names a popover after its class.
 bool Walk::may_be_popover(const Node& node) const {
-  return link_.toolkit() == Toolkit::gtk4 && link_.minor_version() > 8 && node.child_count == 1 &&
+  return node.toolkit == Toolkit::gtk4 && link_.minor_version() > 8 && node.child_count == 1 &&
          node.parent != nullptr && node.parent->child_count > 1 &&
          (node.family() == Family::wrapper || node.family() == Family::list);
 }
 
 void Walk::on_layer(Node& node) {
-  if (is_popup(node, link_.toolkit())) node.clip.reset();
+  if (is_popup(node)) node.clip.reset();
   if (node.showing && may_only_claim_to_show(node)) return check_place(node);
   read_content(node);
 }
 
 bool Walk::may_only_claim_to_show(const Node& node) const {
   // Qt's hidden lists, and the second menu bar of LibreOffice.
-  if (link_.toolkit() != Toolkit::gtk4)
-    return node.role == RoleId::menu_bar ||
-           (link_.toolkit() == Toolkit::qt && node.has(State::manages_descendants));
+  if (node.toolkit != Toolkit::gtk4)
+    return node.role == RoleId::menu_bar || is_socket(node) ||
+           (node.toolkit == Toolkit::qt && node.has(State::manages_descendants));
   // GTK 4 lists the pages that lie behind and the rows that have scrolled away. The parts of a row go with
   // it.
-  if (node.parent == nullptr || (node.in_row && !is_popup(node, Toolkit::gtk4))) return false;
+  if (node.parent == nullptr || (node.in_row && !is_popup(node))) return false;
   const Cache::Item* item = cache_.find(node.object);
   const bool may_be_page = item == nullptr || item->parent != node.parent->object.path;
   const bool has_rivals = node.parent->child_count > 1 && node.parent->family() == Family::wrapper &&
@@ -169,12 +180,12 @@ bool Walk::may_only_claim_to_show(const Node& node) const {
 void Walk::check_place(Node& node) {
   const auto on_place = [&](Message& reply) {
     // In GTK 4.10 and 4.12 a stack's page has no place, and holds its content only while that shows.
-    if (!reply.ok() && link_.toolkit() == Toolkit::gtk4) return read_content(node);
+    if (!reply.ok() && node.toolkit == Toolkit::gtk4) return read_content(node);
     const apps::Rect place = reply.rect();
     const apps::Rect seen = node.clip ? place & *node.clip : place;
-    if (link_.toolkit() != Toolkit::gtk4 || place.empty())
+    if (node.toolkit != Toolkit::gtk4 || place.empty())
       return on_showing(node, !seen.empty(),
-                        node.family() == Family::item || (node.in_menu && link_.toolkit() == Toolkit::qt));
+                        node.family() == Family::item || (node.in_menu && node.toolkit == Toolkit::qt));
     if (node.role == RoleId::scroll_pane) node.clip = seen;
     if (seen.empty()) return on_showing(node, false, true);
     // What is hidden keeps the place that it last had, but holds no point. From 4.14 on, that answer is
@@ -196,14 +207,13 @@ void Walk::on_showing(Node& node, bool showing, bool is_in_reach) {
 
 void Walk::read_content(Node& node) {
   node.is_read = true;
-  if (const Cache::Item* item = cache_.find(node.object);
-      item != nullptr && real_name(node, link_.toolkit()).empty())
-    node.description = item->description;
+  const Cache::Item* item = cache_.find(node.object);
+  if (item != nullptr && goes_by_description(node)) node.description = item->description;
+  read_borrowed_name(link_, node, item != nullptr);
   read_values(*this, node);
-  if (is_leaf(node, link_.toolkit()) || (reach_ == Reach::on_screen && is_closed_menu(node, link_.toolkit())))
-    return;
+  if (is_leaf(node) || (reach_ == Reach::on_screen && is_closed_menu(node))) return;
   if (node.has(State::manages_descendants) && node.family() == Family::list && !node.in_page &&
-      link_.toolkit() != Toolkit::chromium)
+      node.toolkit != Toolkit::chromium)
     return read_grid(*this, node);
   read_children(node);
 }
@@ -221,6 +231,8 @@ void Walk::read_children(Node& node) {
   if (node.child_count > kMostChildren && !node.showing && reach_ == Reach::on_screen) return;
   if (node.child_count > (reach_ == Reach::everything ? kMostChildrenOffScreen : kMostChildren))
     return seek_view(node, 0, node.child_count);
+  // A socket leaves its plug out of the list of its children.
+  if (node.child_count == 1 && is_socket(node)) return read_some_children(node, 0, 1);
   if (node.child_count > 0)
     link_.send(node.object, kGetChildren, [&](Message& reply) { adopt(node, reply.objects()); });
 }

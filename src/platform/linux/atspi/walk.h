@@ -53,13 +53,13 @@ class Walk {
   apps::Reading reading_;
 };
 
-// A node's text, number, choice and label.
+// A node's text, number or choice.
 void read_values(Walk& walk, Node& node);
 
 // Never more than the field displays.
 void read_whole_text(Link& link, const Object& field, bool is_multi_line, std::string& text);
 // What names a node that has no name of its own.
-void read_borrowed_name(Link& link, Node& node);
+void read_borrowed_name(Link& link, Node& node, bool has_description = false);
 
 // A table or list that makes its cells on demand, and may claim billions.
 void read_grid(Walk& walk, Node& node);

@@ -1,6 +1,7 @@
 #include "platform/linux/x11/windows.h"
 
 #include <unistd.h>
+#include <xcb/randr.h>
 #include <xcb/res.h>
 
 #include <algorithm>
@@ -60,6 +61,14 @@ Rect grown(const Rect& rect, const Property& margins, int sign) {
           rect.height + margin(2) + margin(3)};
 }
 
+// WM_NAME is Latin-1 by the ICCCM, though many programs put UTF-8 there.
+std::string from_old_title(std::string_view bytes) {
+  if (std::string text = utf8::scrub(std::string(bytes)); text == bytes) return text;
+  std::u32string points;
+  for (const char byte : bytes) points += static_cast<unsigned char>(byte);
+  return utf8::encode(points);
+}
+
 // All the questions about one window, so that those about every window go out before any answer is awaited.
 class Questions {
  public:
@@ -82,19 +91,19 @@ class Questions {
       return std::nullopt;
 
     const Rect area{origin->dst_x, origin->dst_y, geometry->width, geometry->height};
-    return apps::Window{
-        .id = id_,
-        .title = utf8::scrub(std::string(title.text().empty() ? old_title.text() : title.text())),
-        .area = area,
-        .with_frame = grown(area, frame, 1),
-        .without_shadow = grown(area, shadow, -1),
-        .owner = owner.words().empty() ? 0 : owner.words().front(),
-        .popup = attributes->override_redirect != 0,
-        .visible = attributes->map_state == XCB_MAP_STATE_VIEWABLE,
-        .modal = state.has(x.atom("_NET_WM_STATE_MODAL")),
-        .file_chooser = role.text() == "GtkFileChooserDialog" || role.text() == "file_dialog",
-        .shell =
-            type.has(x.atom("_NET_WM_WINDOW_TYPE_DOCK")) || type.has(x.atom("_NET_WM_WINDOW_TYPE_DESKTOP"))};
+    return apps::Window{.id = id_,
+                        .title = title.text().empty() ? from_old_title(old_title.text())
+                                                      : utf8::scrub(std::string(title.text())),
+                        .area = area,
+                        .with_frame = grown(area, frame, 1),
+                        .without_shadow = grown(area, shadow, -1),
+                        .owner = owner.words().empty() ? 0 : owner.words().front(),
+                        .popup = attributes->override_redirect != 0,
+                        .visible = attributes->map_state == XCB_MAP_STATE_VIEWABLE,
+                        .modal = state.has(x.atom("_NET_WM_STATE_MODAL")),
+                        .file_chooser = role.text() == "GtkFileChooserDialog" || role.text() == "file_dialog",
+                        .shell = type.has(x.atom("_NET_WM_WINDOW_TYPE_DOCK")) ||
+                                 type.has(x.atom("_NET_WM_WINDOW_TYPE_DESKTOP"))};
   }
 
  private:
@@ -108,6 +117,18 @@ class Questions {
   xcb_translate_coordinates_cookie_t origin_;
   std::array<xcb_get_property_cookie_t, kProperties.size()> properties_{};
 };
+
+// Beside a smaller monitor lies a part of the screen that the pointer stops short of.
+bool is_on_a_monitor(const Connection& x, apps::Point point) {
+  const auto reply = x.get(xcb_randr_get_monitors_reply, xcb_randr_get_monitors(x, x.root(), 1));
+  if (!reply || reply->nMonitors == 0) return true;
+  for (auto monitor = xcb_randr_get_monitors_monitors_iterator(reply.get()); monitor.rem > 0;
+       xcb_randr_monitor_info_next(&monitor)) {
+    if (Rect{monitor.data->x, monitor.data->y, monitor.data->width, monitor.data->height}.contains(point))
+      return true;
+  }
+  return false;
+}
 
 void send_to(const Connection& x, xcb_window_t receiver, std::uint32_t mask, xcb_window_t about,
              xcb_atom_t type, std::array<std::uint32_t, 5> data) {
@@ -196,7 +217,7 @@ apps::WindowId Windows::at(apps::Point point) {
   const auto hit = x.get(xcb_translate_coordinates_reply,
                          xcb_translate_coordinates(x, x.root(), x.root(), static_cast<std::int16_t>(point.x),
                                                    static_cast<std::int16_t>(point.y)));
-  if (!hit) return 0;
+  if (!hit || !is_on_a_monitor(x, point)) return 0;
   const std::vector<xcb_window_t> clients = managed_windows(x);
   const std::vector<xcb_window_t> frames = top_levels(x, clients);
   const auto frame = std::ranges::find(frames, hit->child);
