@@ -377,7 +377,11 @@ void report(Code code, std::string_view message) {
 
 int main(int count, char** words) {
   try {
-    return deskgate::cli::CommandLine().run(count, words);
+    // A client waits for this at each start, and building the parser would take longer than all else here.
+    if (count != 2 || words[1] != std::string_view("mcp"))
+      return deskgate::cli::CommandLine().run(count, words);
+    deskgate::cli::relay_mcp();
+    return 0;
   } catch (const deskgate::Failure& failure) {
     deskgate::cli::report(failure.code(), failure.what());
   } catch (const std::exception& error) {
