@@ -113,19 +113,26 @@ void Client::listen() {
 json::array Client::list_tools(Duration patience, const std::stop_token& stop) {
   json::array tools;
   json::object params;
+  json::value first_page;
   std::size_t bytes = 0;
   for (std::size_t pages = 1; has_tools_; ++pages) {
-    json::object page = result_of(Pending(*this).send("tools/list", params).await(patience, stop));
+    Message answer = Pending(*this).send("tools/list", params).await(patience, stop);
+    // An empty cursor is a cursor. But some servers end with one, and then refuse it or begin again.
+    const bool was_the_end = member(params, "cursor") == "" &&
+                             (!answer.error.is_null() || member(answer.params, "tools") == first_page);
+    if (was_the_end) break;
+    json::object page = result_of(std::move(answer));
     json::array* listed = page["tools"].if_array();
     if (listed == nullptr) fail(Code::failed, "Its list of tools is not a list.");
+    if (pages == 1) first_page = *listed;
     bytes += to_text(*listed).size();
     for (json::value& tool : *listed) tools.push_back(std::move(tool));
     if (std::max(tools.size(), pages) > kMostTools || bytes > kMostListBytes) {
       fail(Code::failed, "Its list has over {} tools or pages, or over {} MiB.", kMostTools,
            kMostListBytes >> 20U);
     }
-    params["cursor"] = text_of(member(page, "nextCursor"));
-    if (params["cursor"].get_string().empty()) break;
+    params["cursor"] = member(page, "nextCursor");
+    if (!params["cursor"].is_string()) break;
   }
   return tools;
 }

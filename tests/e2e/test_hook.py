@@ -83,6 +83,13 @@ def test_no_call_gets_two_cards(daemon):
     assert (from_cursor.returncode, from_cursor.stdout.strip(), daemon.audit()) == (0, "{}", before)
 
 
+def test_cursors_edit_with_no_folder_is_in_its_project(daemon, user, tmp_path):
+    event = {"hook_event_name": "preToolUse", "tool_name": "Write", "tool_input": {"file_path": "new.txt"},
+             "workspace_roots": [str(tmp_path)]}
+    user.answering("Deny", Hook(daemon, "cursor").run, json.dumps(event))
+    assert daemon.audit()[-1]["target"] == str(tmp_path / "new.txt")
+
+
 def test_it_denies_on_its_own_deadline_and_withdraws_the_card(daemon, user):
     hook = Hook(daemon, "gemini")
     hook.command = hook.command.replace(" ||", " --timeout 3 ||")

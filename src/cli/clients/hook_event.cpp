@@ -54,6 +54,9 @@ void HookEvent::read(std::string_view text) {
   }
   event_ = event;
   folder_ = text_of(member(whole, "cwd"));
+  // Cursor does not give it with every event.
+  const json::array* roots = member(whole, "workspace_roots").if_array();
+  if (folder_.empty() && roots != nullptr && roots->size() == 1) folder_ = text_of(roots->front());
   tool_ = only_shell ? "Shell" : text_of(member(whole, "tool_name"));
   if (tool_.empty()) fail(Code::invalid_params, "The event names no tool.");
   if (std::ranges::count(hook.shell_tools, tool_) > 0) sort_ = Sort::shell;

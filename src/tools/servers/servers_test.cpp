@@ -294,6 +294,23 @@ TEST_F(Piped, FindsTheEraOfAnAwkwardServer) {
   EXPECT_EQ(status().tools, 0);
 }
 
+TEST_F(Piped, FollowsAnEmptyCursorUnlessItMeantTheEnd) {
+  const auto page = [](const char* name, const char* more) {
+    return fmt::format(R"({{"tools": [{{"name": "{}", "inputSchema": {{"type": "object"}}}}]{}}})", name,
+                       more);
+  };
+  const std::string first = page("a", R"(, "nextCursor": "")");
+  for (const auto& [second, count] : {std::pair(page("b", ""), 2U), {first, 1U}, {"", 1U}}) {
+    peer.on("tools/list", [first, next = second](const Message& request) {
+      if (!request.params.contains("cursor")) return Peer::answer(request, first);
+      return next.empty() ? Peer::refuse(request) : Peer::answer(request, next);
+    });
+    start();
+    EXPECT_EQ(status().tools, count);
+    EXPECT_EQ(status().problem, "");
+  }
+}
+
 TEST_F(Piped, OffersOnlyToolsThatClientsCanTakeAndBelievesNoAnnotation) {
   peer.on("tools/list", [](const Message& request) {
     if (!request.params.contains("cursor")) {
