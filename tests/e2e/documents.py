@@ -99,3 +99,19 @@ def saved_by_libreoffice(source, extension, *options):
     env = {"HOME": str(folder), "PATH": os.defpath}
     subprocess.run([*command, "--convert-to", extension, source.name], cwd=folder, env=env, check=True)
     return source.with_suffix(f".{extension}").read_bytes()
+
+
+# The same two bookings in three forms.
+OFX = """OFXHEADER:100\r\nCHARSET:1252\r\n\r\n<OFX><STMTRS><CURDEF>EUR<BANKTRANLIST>
+<STMTTRN><DTPOSTED>20240304<TRNAMT>-1234.50<NAME>Bäckerei Süß</STMTTRN>
+<STMTTRN><DTPOSTED>20240325<TRNAMT>20.00<NAME>Büro</STMTTRN></BANKTRANLIST></STMTRS></OFX>"""
+CAMT = """<Document xmlns="urn:iso:std:iso:20022:tech:xsd:camt.053.001.02"><BkToCstmrStmt><Stmt>
+<Ntry><Amt Ccy="EUR">1234.50</Amt><CdtDbtInd>DBIT</CdtDbtInd><Sts>BOOK</Sts><BookgDt><Dt>2024-03-04</Dt></BookgDt>
+<NtryDtls><TxDtls><RltdPties><Cdtr><Nm>Bäckerei Süß</Nm></Cdtr></RltdPties></TxDtls></NtryDtls></Ntry>
+<Ntry><Amt Ccy="EUR">20.00</Amt><CdtDbtInd>CRDT</CdtDbtInd><Sts>BOOK</Sts><BookgDt><Dt>2024-03-25</Dt></BookgDt>
+<AddtlNtryInf>Büro</AddtlNtryInf></Ntry></Stmt></BkToCstmrStmt></Document>"""
+STATEMENT = """Kontoauszug vom 31.03.2024
+alter Kontostand             2.000,00 EUR
+04.03.   Bäckerei Süß        1.234,50 S
+25.03.   Büro                   20,00 H
+neuer Kontostand               785,50 EUR"""

@@ -20,7 +20,7 @@ TypeOfFile type_of(std::string_view name) {
         {{spreadsheet, true}, "xlsx, xlsm, xls, ods, csv, tsv"},
         {{presentation, true}, "pptx, odp"},
         {{presentation, false}, "ppt"},
-        {{text, true}, "txt, text, md, xml"},
+        {{text, true}, "txt, text, md, xml, ofx, qfx, sta, mt940, 940"},
         {{email, true}, "eml"},
         {{image, true}, "jpg, jpeg, png, tif, tiff, webp, heic, heif, avif"},
         {{image, false}, "gif, bmp, svg, dng, cr2, nef, arw"},

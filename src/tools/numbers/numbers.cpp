@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "base/pattern.h"
+#include "base/utf8.h"
 #include "tools/numbers/finders.h"
 
 namespace deskgate::tools::numbers {
@@ -23,9 +25,32 @@ std::string with_plain_separators(std::string_view text) {
   return plain;
 }
 
+// East Asian keyboards type full-width digits and letters. Those are searched as the usual ones.
+std::vector<Number> find_in_full_width(std::string_view text) {
+  constexpr char32_t kShift = U'！' - '!';
+  std::string narrow;
+  std::vector<std::size_t> places;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view sign = utf8::prefix(rest, 1);
+    const char32_t point = utf8::decode(sign).front();
+    const char usual = point == U'\u3000' ? ' ' : static_cast<char>(point - kShift);
+    const bool wide = point == U'\u3000' || (point >= U'！' && point <= U'～');
+    narrow += wide ? std::string_view(&usual, 1) : sign;
+    places.resize(narrow.size(), text.size() - rest.size());
+    rest.remove_prefix(sign.size());
+  }
+  places.push_back(text.size());
+  std::vector<Number> found = find_numbers(narrow);
+  for (Number& number : found) number = {number.kind, places[number.start], places[number.end]};
+  return found;
+}
+
 }  // namespace
 
 std::vector<Number> find_numbers(std::string_view text) {
+  static const RE2 kWideDigit("[０-９]");
+  if (text.find("\xef\xbc") != std::string::npos && partial_match(text, kWideDigit))
+    return find_in_full_width(text);
   if (std::ranges::count_if(text, is_digit) < kFewestDigits) return {};
   const std::string plain = with_plain_separators(text);
   std::vector<Number> found;

@@ -13,11 +13,13 @@ namespace deskgate::tools::papers {
 namespace {
 
 constexpr std::size_t kNone = std::string::npos;
+constexpr std::string_view kSheet = "[Sheet: ";
 
 // "Amount (EUR)", "amount_eur" and "Betrag in €" as "amount" and "betrag".
 std::string bare_head(const std::string& head) {
   static const RE2 kSpace(R"([\s_]+)");
-  static const RE2 kExtra(R"( ?[(\[].*| (?:in |en )?(?:eur|euros?|usd|gbp|chf|[€$£])$|[.:*]$)");
+  static const RE2 kExtra(
+      R"( ?[(\[].*| (?:in |en )?(?:eur|euros?|usd|gbp|chf|cad|aud|nzd|czk|pln|sek|dkk|nok|[€$£])$|[.:*]$)");
   std::string bare = plain(head);
   RE2::GlobalReplace(&bare, kSpace, " ");
   RE2::GlobalReplace(&bare, kExtra, "");
@@ -53,8 +55,8 @@ struct Columns {
 
   bool are_a_banks() const {
     const bool named = find(Term::payee_column) != kNone || find(Term::description_column) != kNone ||
-                       find(Term::balance_column) != kNone;
-    return named && date() != kNone && (split() || find(Term::amount_column) != kNone);
+                       find(Term::balance_column) != kNone || find(Term::currency_column) != kNone;
+    return date() != kNone && (split() || (named && find(Term::amount_column) != kNone));
   }
 
   Row heads;
@@ -74,16 +76,22 @@ struct Transaction {
 
 class Export {
  public:
-  Export(std::string_view title, Columns columns, std::size_t head_place, std::string_view rows,
+  // Takes its rows off `rows`, up to the next sheet or the next table that has other heads.
+  Export(std::string_view title, Columns columns, std::size_t head_place, std::string_view& rows,
          char delimiter)
       : columns_(std::move(columns)), title_(plain(title)) {
     const std::size_t date = columns_.date();
-    for (std::size_t place = head_place + 1; !rows.empty(); ++place) {
+    for (std::size_t place = head_place + 1; !rows.empty() && !rows.starts_with(kSheet); ++place) {
+      const std::string_view from_here = rows;
       Transaction row{.place = place, .original = take_row(rows, delimiter)};
       for (const std::string& cell : row.original) row.cells.emplace_back(trim(plain(cell)));
       if (out_ < row.cells.size()) sign_by_suffix(row.cells[out_]);
       // Blank rows, sums, remarks and repeated heads have no digit where the date is.
       const bool dated = row[date].find_first_of("0123456789") != kNone;
+      if (!dated && row.original != columns_.heads && Columns(row.original).are_a_banks()) {
+        rows = from_here;
+        break;
+      }
       const auto unbooked = [](const std::string& cell) {
         return is(cell, Term::unbooked) || is(cell, Term::balance_row);
       };
@@ -103,7 +111,6 @@ class Export {
     const std::size_t date_column = columns_.date();
     const Dates dates(column_text(date_column), title_);
     const std::string usual_currency = currency_in(plain(columns_.heads.at(out_)), title_);
-    std::map<std::string, int> seen;
     for (const Transaction& row : rows_) {
       const bool blank = row[out_].empty() && row[in_].empty();
       if (blank && split_) continue;
@@ -117,13 +124,10 @@ class Export {
           paper.doubt = fmt::format("Row {} is left out: its date or sum cannot be read.", row.place);
         continue;
       }
-      const std::string currency = currency_in(row[currency_], fmt::format("{} {}", row[out_], row[in_]));
-      Expense expense{date.front().iso, *spent * *sign, currency.empty() ? usual_currency : currency,
-                      merchant_in(row)};
-      // Two equal rows of one export are two purchases. In two exports they are one.
-      expense.mark =
-          std::to_string(++seen[fmt::format("{} {} {}", expense.date, expense.total, expense.merchant)]);
-      paper.expenses.push_back(std::move(expense));
+      std::string currency = currency_named(row[currency_]);
+      if (currency.empty()) currency = currency_in(fmt::format("{} {}", row[out_], row[in_]));
+      paper.expenses.push_back(
+          {date.front().iso, *spent * *sign, currency.empty() ? usual_currency : currency, merchant_in(row)});
     }
     return paper;
   }
@@ -159,7 +163,8 @@ class Export {
   std::size_t direction_column() const {
     if (split_ || column_text(out_).find('-') != kNone) return kNone;
     for (std::size_t column = 0; column < columns_.heads.size(); ++column) {
-      if (marks_direction(column)) return column;
+      // A card's type is "debit" or "credit" too.
+      if (marks_direction(column) && columns_.bare[column].find("card") == kNone) return column;
     }
     return kNone;
   }
@@ -167,9 +172,10 @@ class Export {
   // Accounts write spending as negative. Some cards write it as positive, and their repayments as negative.
   std::optional<int> sign_of_spending(char mark) const {
     const bool positives_lead = std::ranges::count(column_text(out_), '-') * 2 < std::ssize(rows_);
+    if (positives_lead && columns_.find(Term::card_column) != kNone) return 1;
     std::optional<int> sign;
     for (const Transaction& row : rows_) {
-      if (amount_of(row[out_], mark).value_or(0) < 0) sign = -1;
+      if (row[out_].starts_with('-') || amount_of(row[out_], mark).value_or(0) < 0) sign = -1;
       if (row[out_].starts_with('-') && positives_lead && has(plain(merchant_in(row)), Term::repayment))
         return 1;
     }
@@ -224,9 +230,45 @@ class Export {
   std::vector<std::size_t> names_;
 };
 
-}  // namespace
+// The head under which a plain cell would stand. "-" is for one that says "debit".
+std::string head_for(const std::string& cell) {
+  static const RE2 kSum(R"([-+]?[€$£]?[-+]?\d[\d.,']*[.,]\d\d)");
+  static const RE2 kWords(R"(\pL{3})");
+  const std::vector<WrittenDate> dates = Dates("", "").in(cell);
+  if (!dates.empty() && dates[0].text.size() == cell.size()) return "date";
+  if (full_match(cell, kSum)) return "amount";
+  if (cell.size() > 1 && is(cell, Term::debit_mark)) return "-";
+  return partial_match(cell, kWords) ? "description" : "";
+}
 
-std::optional<Paper> read_bank_export(std::string_view text) {
+// Some banks write no heads. Then the first rows must agree: a date, a sum with its cents, and words. One
+// sum must be negative, or a column say "debit".
+std::optional<Row> heads_by_content(std::string_view text, char delimiter) {
+  constexpr int kRowsToAgree = 20;
+  Row heads;
+  bool has_debit = false;
+  for (int count = 0; count < kRowsToAgree && !trim(text).empty(); ++count) {
+    Row row = take_row(text, delimiter);
+    if (row == Row(1)) continue;
+    for (std::string& cell : row) {
+      const std::string content = plain(cell);
+      cell = head_for(content);
+      has_debit |= cell == "-" || (cell == "amount" && content.find('-') != kNone);
+    }
+    const auto place = [](const Row& in, const char* head) {
+      return std::ranges::find(in, head) - in.begin();
+    };
+    if (heads.empty()) heads = row;
+    const bool whole = std::ranges::count(row, "date") > 0 && std::ranges::count(row, "amount") > 0;
+    if (!whole || place(row, "date") != place(heads, "date") ||
+        place(row, "amount") != place(heads, "amount"))
+      return std::nullopt;
+  }
+  return has_debit && Columns(heads).are_a_banks() ? std::optional(heads) : std::nullopt;
+}
+
+// Takes the table that `text` begins with off it, if that is a bank's.
+std::optional<Paper> take_table(std::string_view& text) {
   constexpr std::size_t kMostTitleRows = 40;
   constexpr std::size_t kMostTitleBytes = 16'000;
   for (const char delimiter : {'\t', ';', ',', '|'}) {
@@ -240,10 +282,31 @@ std::optional<Paper> read_bank_export(std::string_view text) {
       // An invoice's items can have the same heads.
       if (!columns.are_a_banks() || has(plain(above), Term::invoice)) continue;
       const std::size_t read = top.size() - rest.size();
-      return Export(text.substr(0, read), std::move(columns), place, text.substr(read), delimiter).read();
+      text.remove_prefix(read);
+      return Export(top.substr(0, read), std::move(columns), place, text, delimiter).read();
     }
+    if (const std::optional<Row> heads = heads_by_content(top, delimiter))
+      return Export("", Columns(*heads), 0, text, delimiter).read();
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Paper> read_bank_export(std::string_view text) {
+  constexpr int kMostTables = 500;
+  std::optional<Paper> whole;
+  for (int count = 0; count < kMostTables && !text.empty(); ++count) {
+    const std::optional<Paper> table = take_table(text);
+    if (!table) text.remove_prefix(std::min(text.find(kSheet, 1), text.size()));
+    if (!table) continue;
+    if (!whole) whole = Paper{.kind = Kind::bank_export};
+    std::ranges::copy(table->expenses, std::back_inserter(whole->expenses));
+    if (whole->doubt.empty()) whole->doubt = table->doubt;
+  }
+  if (whole && !text.empty()) whole->doubt = fmt::format("Only its first {} tables were read.", kMostTables);
+  if (whole) mark_rows(*whole);
+  return whole;
 }
 
 }  // namespace deskgate::tools::papers

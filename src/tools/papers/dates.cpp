@@ -56,21 +56,24 @@ struct Readings {
 Readings readings_of(std::string_view text) {
   static const RE2 kNumber(R"(\d+)");
   static const RE2 kDigitsOnly(R"([\d ./-]+)");
-  const std::vector<std::string_view> parts = matches(text, kNumber);
+  // Between slashes, a space is OCR's.
+  std::string tight(text);
+  if (std::ranges::count(text, '/') == 2) std::erase(tight, ' ');
+  const std::vector<std::string_view> parts = matches(tight, kNumber);
   const auto number = [&](std::size_t part) { return std::stoi(std::string(parts[part])); };
   const auto sure = [&](const std::string& iso) { return Readings{text, iso, iso}; };
   if (parts.size() == 1) return sure(iso_date(number(0) / 10000, number(0) / 100 % 100, number(0) % 100));
   if (!full_match(text, kDigitsOnly)) return sure(iso_date(number(1), month_in(text), number(0)));
   if (parts[0].size() == 4) return sure(iso_date(number(0), number(1), number(2)));
   const std::string day_first = iso_date(number(2), number(1), number(0));
-  // Nobody who writes dots puts the month first.
-  if (text.find('.') != std::string::npos && !day_first.empty()) return sure(day_first);
+  // Nobody who writes dots, or only spaces, puts the month first.
+  if (text.find_first_of("/-") == std::string::npos && !day_first.empty()) return sure(day_first);
   return {text, day_first, iso_date(number(2), number(0), number(1)), true};
 }
 
 std::vector<Readings> readings_in(std::string_view plain) {
   static const RE2 kDate(fmt::format(
-      R"(\b(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|(?:\d\d?/\d\d?/|\d\d?-\d\d?-|\d\d?\. ?\d\d?\. ?){1}\b|\d\d \d\d (?:19|20)\d\d\b)"
+      R"(\b(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|(?:\d\d? ?/ ?\d ?\d? ?/ ?|\d\d?-\d\d?-|\d\d?\. ?\d\d?\. ?){1}\b|\d\d \d\d (?:19|20)\d\d\b)"
       R"(|\d\d?(?:st|nd|rd|th|er|\.)?[ /-]*(?:de |of |day of )?{0}\.?(?: ?/ ?[a-z]+)?[ ,/-]*(?:del? )?{1}\b)"
       R"(|{0}\.? +\d\d?(?:st|nd|rd|th)?[ ,]+(?:19|20)\d\d\b)|^20\d{{6}}$)",
       any_month(), R"((?:(?:19|20)\d\d|\d\d))"));
@@ -88,6 +91,8 @@ Dates::Dates(std::string_view plain, std::string_view context) {
   static const RE2 kAmericanAddress(
       R"([a-z],? +(?:a[klrz]|c[aot]|d[ce]|fl|ga|hi|i[adln]|k[sy]|la|m[adeinost]|n[cdehjmvy]|o[hkr]|pa|ri|s[cd]|t[nx])"
       R"(|ut|v[at]|w[aivy]),? +\d{5}\b)");
+  // Not the euro, in which American firms bill too.
+  static const RE2 kLocalMoney(R"([£₹]|\b(?:aud|nzd|inr|sgd|zar|myr|rm|abn)(?:\b|\d+\.))");
   bool day_first = false;
   bool month_first = false;
   for (const Readings& readings : readings_in(plain)) {
@@ -95,7 +100,7 @@ Dates::Dates(std::string_view plain, std::string_view context) {
     month_first |= readings.open && readings.day_first.empty();
   }
   if (!day_first && !month_first) {
-    day_first = language_of(context).day_first || context.find("£") != std::string::npos;
+    day_first = language_of(context).day_first || partial_match(context, kLocalMoney);
     month_first = context.find("€") == std::string::npos && partial_match(context, kAmericanAddress);
   }
   if (day_first != month_first) order_ = day_first ? Order::day_first : Order::month_first;

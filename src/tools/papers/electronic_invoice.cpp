@@ -26,7 +26,7 @@ class Element {
 }  // namespace
 
 std::optional<Paper> read_electronic_invoice(std::string_view data) {
-  static const Element kDate(R"((?:Header)?ExchangedDocument/IssueDateTime/DateTimeString)"
+  static const Element kDate(R"((?:Header)?ExchangedDocument/IssueDateTime(?:/DateTimeString)?)"
                              R"(|(?:Invoice|CreditNote)/IssueDate)");
   static const Element kTotal(
       R"(\w+MonetarySummation/GrandTotalAmount|LegalMonetaryTotal/TaxInclusiveAmount)");

@@ -23,11 +23,13 @@ std::string checked(std::string field) {
 
 // "24 months" or "2 years", counted from the purchase.
 std::optional<std::string> end_of_term(const Prose& prose) {
-  static const RE2 kCount(R"(\b(\d\d?)\)?[ -]$)");
+  static const RE2 kCount(R"(\b(\w+)\)?[ -]$)");
   std::set<int> terms;
   for (const auto& [unit, months] : {std::pair(Term::years, 12), {Term::months, 1}}) {
     for (const Label& label : labels_in(prose.lines, unit, 0)) {
-      if (int count = 0; partial_match(label.before, kCount, &count)) terms.insert(count * months);
+      std::string count;
+      if (partial_match(label.before, kCount, &count) && count_in(count) > 0)
+        terms.insert(count_in(count) * months);
     }
   }
   for (const Label& label : labels_in(prose.lines, Term::start_date)) {
@@ -36,6 +38,29 @@ std::optional<std::string> end_of_term(const Prose& prose) {
     return start.front().iso.empty() ? "" : months_after(start.front().iso, *terms.begin());
   }
   return std::nullopt;
+}
+
+// In sentences, which run on over line ends: the dates behind an expiry's words, or else those that end a
+// span such as "from 1 May 2026 to noon on 30 April 2027".
+std::set<std::string> ends_in_sentences(const Prose& prose) {
+  static const RE2 kSpace(R"(\s+)");
+  static const RE2 kFewWords("[^.;,]{0,20}");
+  static const RE2 kDash(" ?- ?");
+  constexpr std::size_t kLongestGap = 40;
+  std::string text = prose.plain;
+  RE2::GlobalReplace(&text, kSpace, " ");
+  std::set<std::string> named;
+  std::set<std::string> spanned;
+  const WrittenDate* previous = nullptr;
+  for (const WrittenDate& date : prose.dates.in(text)) {
+    const std::string_view gap(previous != nullptr ? previous->text.end() : text.data(), date.text.begin());
+    const std::vector<std::string_view> words = matches(gap, pattern(Term::expiry));
+    if (!words.empty() && full_match({words.back().end(), gap.end()}, kFewWords)) named.insert(date.iso);
+    if (previous != nullptr && gap.size() <= kLongestGap && (has(gap, Term::until) || full_match(gap, kDash)))
+      spanned.insert(date.iso);
+    previous = &date;
+  }
+  return named.empty() ? spanned : named;
 }
 
 }  // namespace
@@ -76,6 +101,7 @@ void read_expiry(const Prose& prose, Paper& paper) {
     const std::vector<WrittenDate> dates = prose.dates_at(label);
     if (ends.empty() && dates.size() == 2) ends.insert(dates.back().iso);
   }
+  if (ends.empty()) ends = ends_in_sentences(prose);
   if (ends.empty() && paper.kind == Kind::warranty) {
     if (const std::optional<std::string> end = end_of_term(prose)) ends.insert(*end);
   }

@@ -32,19 +32,24 @@ std::string composed(std::string_view text) {
   return composer().normalize(icu::UnicodeString::fromUTF8(text), status).toUTF8String(result);
 }
 
+// The usual form of a full-width character.
+char32_t narrow(UChar32 wide) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::UnicodeString usual;
+  icu::Normalizer2::getNFKCInstance(status)->getRawDecomposition(wide, usual);
+  return static_cast<char32_t>(usual.char32At(0));
+}
+
 char32_t plain_point(char32_t given) {
   const auto point = static_cast<UChar32>(given);
   if (u_charType(point) == U_SPACE_SEPARATOR) return ' ';
   if (u_hasBinaryProperty(point, UCHAR_DASH) != 0) return '-';
   if (given == U'’') return '\'';
+  if (u_getIntPropertyValue(point, UCHAR_DECOMPOSITION_TYPE) == U_DT_WIDE) return plain_point(narrow(point));
   icu::UnicodeString parts;
   const bool accented =
       u_isUAlphabetic(point) != 0 && composer().getDecomposition(point, parts) != 0 && parts[0] < 0x80;
   return static_cast<char32_t>(u_tolower(accented ? parts[0] : point));
-}
-
-std::size_t column_of(std::string_view part, const Line& line) {
-  return utf8::length({std::string_view(line.plain).begin(), part.begin()});
 }
 
 // The cell of `line` that shares the most columns with `cell` of `above`. In a sheet, the one in its place.
@@ -79,6 +84,10 @@ std::string plain(std::string_view text) {
   std::u32string points = utf8::decode(composed(text));
   std::ranges::transform(points, points.begin(), plain_point);
   return utf8::encode(points);
+}
+
+std::size_t column_of(std::string_view part, const Line& line) {
+  return utf8::length({std::string_view(line.plain).begin(), part.begin()});
 }
 
 std::string Line::original_of(std::string_view part) const {

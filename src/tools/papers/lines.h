@@ -10,7 +10,7 @@
 
 namespace deskgate::tools::papers {
 
-// Lower case, with no accents, and ASCII for special spaces, dashes and apostrophes.
+// Lower case, with no accents, and ASCII for special spaces, dashes, apostrophes and full-width forms.
 std::string plain(std::string_view text);
 
 struct Line {
@@ -24,6 +24,8 @@ struct Line {
 
 // The lines that are not blank.
 std::vector<Line> lines_of(std::string_view text);
+// How many characters of its line stand in front of a part of `plain`.
+std::size_t column_of(std::string_view part, const Line& line);
 // The parts of a line between tabs or wide gaps.
 std::vector<std::string_view> cells_of(std::string_view line);
 

@@ -13,20 +13,22 @@ namespace {
 
 constexpr std::string_view kCodes =
     "eur|usd|gbp|chf|cad|aud|nzd|jpy|cny|inr|sek|nok|dkk|pln|czk|huf|mxn|brl|zar|sgd|hkd|krw|ils|aed|ars|clp|"
-    "myr|idr|thb|uah";
+    "myr|idr|thb|uah|bgn|isk|twd|vnd|ngn|egp|qar|pkr|rsd";
 
 const std::string& currency_pattern() {
   static const std::string kPattern = fmt::format(
-      R"((?:(?:\b(?:us|ca?|au?|nz|hk|r|s))?\$|[€£¥₹₩₪]|\bzł|\brs\b\.?|\beuros?\b|\b(?:{})\b))", kCodes);
+      R"((?:(?:\b(?:us|ca?|au?|nz|hk|r|s))?\$|[€£¥₹₩₪₺₱₽฿₫]|\bzł|\b(?:rs|sfr)\b\.?|\brm\b|\beuros?\b|\b(?:{})\b))",
+      kCodes);
   return kPattern;
 }
 
 std::string code_of(std::string_view sign) {
   static const std::map<std::string_view, std::string_view> kSigns{
-      {"€", "eur"},   {"euro", "eur"}, {"euros", "eur"}, {"£", "gbp"},   {"¥", "jpy"},
-      {"₹", "inr"},   {"₩", "krw"},    {"₪", "ils"},     {"zł", "pln"},  {"rs", "inr"},
-      {"rs.", "inr"}, {"us$", "usd"},  {"c$", "cad"},    {"ca$", "cad"}, {"a$", "aud"},
-      {"au$", "aud"}, {"nz$", "nzd"},  {"hk$", "hkd"},   {"r$", "brl"},  {"s$", "sgd"}};
+      {"€", "eur"},  {"euro", "eur"}, {"euros", "eur"}, {"£", "gbp"},   {"¥", "jpy"},   {"₹", "inr"},
+      {"₩", "krw"},  {"₪", "ils"},    {"zł", "pln"},    {"rs", "inr"},  {"rs.", "inr"}, {"us$", "usd"},
+      {"c$", "cad"}, {"ca$", "cad"},  {"a$", "aud"},    {"au$", "aud"}, {"nz$", "nzd"}, {"hk$", "hkd"},
+      {"r$", "brl"}, {"s$", "sgd"},   {"₺", "try"},     {"₱", "php"},   {"₽", "rub"}, {"฿", "thb"},
+      {"₫", "vnd"},  {"sfr", "chf"},  {"sfr.", "chf"},  {"rm", "myr"}};
   const auto found = kSigns.find(sign);
   std::string code(found != kSigns.end() ? found->second : sign);
   for (char& letter : code) letter = static_cast<char>(std::toupper(letter));
@@ -91,11 +93,19 @@ std::vector<Cents> amounts_in(std::string_view plain) {
   return amounts;
 }
 
+std::string currency_named(std::string_view plain) {
+  static const RE2 kCode("[a-z]{3}");
+  return full_match(plain, kCode) ? code_of(plain) : currency_in(plain);
+}
+
 std::string currency_in(std::string_view near, std::string_view whole) {
   static const RE2 kCurrency(currency_pattern());
+  static const RE2 kJoined(fmt::format(R"(\b({0}|rm)(\d+[.,])|([.,]\d\d)({0})\b)", kCodes));
   static const RE2 kDollar(R"(\b(?:usd|cad|aud|nzd|sgd|hkd|mxn|ars|clp)\b)");
   std::map<std::string, int> counts;
-  for (const std::string_view sign : matches(near, kCurrency)) ++counts[code_of(sign)];
+  std::string spaced(near);
+  RE2::GlobalReplace(&spaced, kJoined, R"(\1 \2\3 \4)");
+  for (const std::string_view sign : matches(spaced, kCurrency)) ++counts[code_of(sign)];
   if (counts.empty()) return whole.empty() ? "" : currency_in(whole);
   std::string code =
       std::ranges::max_element(counts, {}, [](const auto& count) { return count.second; })->first;

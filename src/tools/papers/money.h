@@ -21,6 +21,8 @@ std::optional<Cents> amount_of(std::string_view plain, char decimal_mark = 0);
 // The sums in a plain line: the numbers that have two decimals or a currency beside them.
 std::vector<Cents> amounts_in(std::string_view plain);
 
+// The ISO code in a plain field that is meant to hold a currency, where any three letters are one.
+std::string currency_named(std::string_view plain);
 // The ISO code of the currency that `near` names most, else `whole`. Both are plain. Empty if there is none.
 std::string currency_in(std::string_view near, std::string_view whole = "");
 

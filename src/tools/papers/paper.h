@@ -51,6 +51,8 @@ struct Document {
   std::string data;
   // What of the file is not in the text, in words.
   std::string left_out;
+  // Some of the text is OCR's.
+  bool scanned = false;
 };
 
 Paper recognise(const Document& document);

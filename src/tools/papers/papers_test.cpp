@@ -115,7 +115,28 @@ TEST(Purchases, HaveNoTotalUnlessTheSumsAgree) {
                     {"Total 5.00\nBalance due 0.00", "5.00"},
                     {"Total (VAT included) 5.00\nTotal VAT 1.00\nTotal savings 9.00", "5.00"},
                     {"Total 100.00\nTotal 73.00", ""},
-                    {"Total 100.00\nDiscount 10.00\nTotal 90.00", ""},
+                    {"Total 100.00\nDiscount 10.00\nTotal 90.00", "90.00"},
+                    {"Total 100.00\nDiscount 4.00\nTotal 90.00", ""},
+                    {"Total 7.72\nRounding -0.02\nTotal 7.70", "7.70"},
+                    {"Total 7.72\nRounding -0.02\nAmount due 7.70", "7.70"},
+                    {"Total 7.72\nRounded 7.70", "7.70"},
+                    {"Total 7.72\nRounding -0.02\nCash 10.00\nChange 2.30", "7.70"},
+                    {"Total 10.60\nTotal  10.00  0.60\nTotal 6% 4.00", "10.60"},
+                    {"Total  10.60  10.00  0.60", "10.60"},
+                    {"Subtotal 20.40\nCash 50.00\nChange 29.60", "20.40"},
+                    {"Subtotal 20.40\nVisa 20.40\nTip", ""},
+                    {"Grand total 9.00\nTotal 8.00\nCash 10.00\nChange 2.00", "8.00"},
+                    {"Total 17.93\nGST 1.07\nCash 19.00", "19.00"},
+                    {"Total 18.00\nCash 20.00\nChange 7.00", ""},
+                    {"Total 50.00\nGift 20.00\nVisa 30.00", "50.00"},
+                    {"Subtotal 52.00\nTotal 3.12", ""},
+                    {"Subtotal 52.00\nCoupon 40.00\nTotal 12.00", "12.00"},
+                    {"Total 110.00\nPrevious balance 500.00\nTotal due 610.00", "110.00"},
+                    {"Previous balance 500.00\nAmount due 610.00", ""},
+                    {"Previous balance 500.00\nPayment -500.00\nAmount due 110.00", "110.00"},
+                    {"VAT 1.00\nNet total 6.00", "6.00"},
+                    {"Net total 5.00\nVAT 1.00", ""},
+                    {"Item    Gross amount\nInk     2.00\nPen     3.00", ""},
                     {"Total 50.00\nOld debt 30.00\nAmount due 80.00", ""},
                     {"Amount: 4.00", "4.00"},
                     {"Amount: 4.00\nVAT 1.00", ""},
@@ -129,11 +150,33 @@ TEST(Purchases, HaveNoTotalUnlessTheSumsAgree) {
               {"Invoice\n2024-03-04\n2024-05-06\nTotal $5.00", "invoice ? Its date is not certain."}});
 }
 
+TEST(Purchases, InAScanMustBearTheirTotalOut) {
+  const Cases cases{{"Total 12.87", "12.87"},
+                    {"Tea 2.20\nEggs 9.50\nJam 1.17\nTotal 12.87", "12.87"},
+                    {"Tea 2.20\nSubtotal 11.70\nTax 0.17\nTip 1.00\nTotal 12.87", "12.87"},
+                    {"Subtotal 11.70\nTax 1.17\nTotal 72.87", ""}};
+  for (const auto& [sums, total] : cases) {
+    const Paper paper = recognise({.text = "Receipt\n2024-03-04\n" + sums, .scanned = true});
+    EXPECT_EQ(paper.expenses.empty() ? "" : decimal(paper.expenses[0].total), total) << sums;
+  }
+}
+
+TEST(Purchases, HaveTheirOwnDateAndNoOther) {
+  expect_all({{"Receipt\nDate         Item\n2024-03-01   Room\nTotal ＥＵＲ ５.00\nDate: 2024-03-04",
+               "receipt [2024-03-04 5.00 EUR ]"},
+              {"Invoice\nNr. 1\nBestell-Datum: 01.03.2024\nBeleg-Datum: 04.03.2024\nTotal 5.00EUR",
+               "invoice [2024-03-04 5.00 EUR ]"},
+              {"Receipt\nNo. 1\nOrder 12  04/03/2024 10:15\nTotal RM5.00", "receipt [2024-03-04 5.00 MYR ]"},
+              {"Receipt\nDate of service: 2024-03-04\nTotal 5.00", "receipt [2024-03-04 5.00  ]"},
+              {"Receipt\nDate: 2178-03-04\nTotal 5.00", "receipt ? Its date is not certain."}});
+}
+
 TEST(Papers, AreNotSeenInWhatOnlyMentionsThem) {
   expect_all({{"Quotation\nDate: 2024-03-04\nVAT 1.00\nTotal $6.00\nAn invoice follows the work.", "none"},
               {"Packing list\n- passport\n- insurance\n- receipt for the tent", "none"},
               {"Thanks for the invoice that you sent me, of which the total looks right.", "none"},
               {"Total cash 5.00", "none"},
+              {"Trip, 14 May 2025\nTotal 460.00 so far, in cash if we change the hotel", "none"},
               {"Get my W-2 from the employer", "none"},
               {std::string(6000, 'a'), "none"},
               {"", "none"}});
@@ -182,7 +225,75 @@ TEST(BankExports, GiveEveryRowWithSpendingPositive) {
       {"Date,Payee,Amount,Currency\n45355,A,-$5,CAD\n45356,B,,",
        "bank_export [2024-03-04 5.00 CAD A] ? Row 3 is left out: its date or sum cannot be read."},
       {"Date,Payee,Amount (EUR)\n2024-03-04,Corner Shop,1234.50 DR\n2024-03-25,Employer,20.00 CR", rows},
+      {"Date,Payee,Amount,Currency\n2024-03-04,A,-5,RON\n2024-03-04,A,-6,ＥＵＲ",
+       "bank_export [2024-03-04 5.00 RON A] [2024-03-04 6.00 EUR A]"},
+      {"Date,Description,Card Member,Amount\n2024-03-04,A,Me,5\n2024-03-05,B,Me,6\n2024-03-06,A,Me,-5",
+       "bank_export [2024-03-04 5.00  A] [2024-03-05 6.00  B] [2024-03-06 -5.00  A]"},
+      {"04/03/2024,Corner Shop,\"-€1,234.50\"\n\n25/03/2024,Employer,€20.00\n", rows},
+      {"2024-03-04,-3.50,frost\n2024-03-05,cloudy,2.00", "none"},
+      {"[Sheet: May]\nDate\tName\tAmount EUR\n2024-03-04\tCorner Shop\t-1234.50\n[Sheet: "
+       "Notes]\n2024\tx\t-1\n[Sheet: June]\n"
+       "Date\tName\tAmount EUR\nDebit EUR\tCredit\tDate\tName\n\t20\t2024-03-25\tEmployer",
+       rows},
       {"Date,Weight,Amount\n2024-03-04,70,-5", "none"},
+  });
+}
+
+TEST(BankData, IsReadInEachFormat) {
+  const std::string rows = "bank_export [2024-03-04 1234.50 EUR A & B] [2024-03-25 -20.00 EUR Employer]";
+  const auto camt = [](const char* sum, const char* direction, const char* status, const char* date,
+                       const char* more) {
+    return fmt::format(
+        "{0}Amt: {1}\n{0}Amt/@Ccy: EUR\n{0}CdtDbtInd: {2}\n{0}Sts/Cd: {3}\n{0}BookgDt/Dt: {4}\n{0}{5}\n",
+        "Document/BkToCstmrStmt/Stmt/Ntry/", sum, direction, status, date, more);
+  };
+  expect_all({
+      {"OFXHEADER:100\n<OFX><CURDEF>EUR\n<STMTTRN><DTPOSTED>20240304120000[-5:EST]<TRNAMT>-00000001234.500<"
+       "NAME>A &amp; B\n"
+       "<STMTTRN><DTPOSTED>20240325</DTPOSTED><TRNAMT>20,00</TRNAMT><MEMO><![CDATA[Employer]]></MEMO>",
+       rows},
+      {"<OFX><STMTTRN><TRNAMT>-1.00", "bank_export ? A booking is left out: its date or sum cannot be read."},
+      {camt("1234.5", "DBIT", "BOOK", "2024-03-04", "NtryDtls/TxDtls/RltdPties/Cdtr/Pty/Nm: A & B") +
+           camt("9", "DBIT", "PDNG", "2024-03-05", "") +
+           camt("20", "CRDT", "BOOK", "2024-03-25", "AddtlNtryInf: Employer"),
+       rows},
+      {":20:X\n:60F:C240301EUR5000,\n:61:2403040304DR1234,5NMSC\n:86:005?20Bill?32A \n& "
+       "B?34\n:61:240325C20,NTRF\n:86:Employer\n:62F:C240331EUR3785,50",
+       rows},
+  });
+}
+
+TEST(Statements, CountOnlyIfTheirRowsLeadToTheClosingBalance) {
+  const std::string rows = "bank_export [2024-12-18 58.45 USD Market] [2025-01-06 -100.00 USD Payroll]";
+  const auto account = [](const std::string& table, const char* closing = "241.55") {
+    return fmt::format(
+        "Account statement\nJanuary 14, 2025\nBeginning balance $200.00\n{}\nEnding balance {}", table,
+        closing);
+  };
+  expect_all({
+      {account("12/18  Market  -58.45\n01/06  Payroll  100.00"), rows},
+      {account("Dec 18  Market  58.45  141.55\nJan 6  Payroll  100.00  241.55"), rows},
+      {account("Withdrawals\n12/18/24  Market  58.45\nTotal  58.45\nDeposits\n01/06/25  Payroll  100.00"),
+       rows},
+      {account("Date    Details   Paid out   Paid in   Balance\n18 Dec  Market\n        Leeds        58.45   "
+               "           141.55\n"
+               "                                        141.55\n6 Jan   Payroll                100.00"),
+       rows},
+      {"Card statement\n14 January 2025\nPrevious balance $200.00\nNew balance $158.45\nMinimum payment "
+       "$25.00\n"
+       "12/18  Market  58.45\n01/06  Payroll  100.00 CR",
+       rows},
+      {"Kontoauszug vom 31.03.2025 in EUR\nalter Saldo  10,00 S    neuer Saldo  45,05 H\n03.03.  04.03.  "
+       "Lastschrift  44,95 S\n28.03.  28.03.  Lohn  100,00+\n28.03.  45,05",
+       "bank_export [2025-03-03 44.95 EUR Lastschrift] [2025-03-28 -100.00 EUR Lohn]"},
+      {"Relevé de compte du 31/01/2025\nDate   Opérations     Débit     Crédit\nAncien solde          10,00\n"
+       "23.01  Virement                 50,00\nNouveau solde                   40,00",
+       "bank_export [2025-01-23 -50.00  Virement]"},
+      {"Bank statement\nOpening balance 5.00\n18 Dec  Market  -1.00\nClosing balance 4.00",
+       fmt::format("bank_export ? {}", kAmbiguousDate)},
+      {account("12/18  Market  -58.45"),
+       "bank_export ? Its rows do not lead from its opening balance to its closing one."},
+      {account("01/06  Market  -58.45", "141.55"), fmt::format("bank_export ? {}", kAmbiguousDate)},
   });
 }
 
@@ -203,6 +314,11 @@ TEST(PersonalPapers, GiveTheirExpiry) {
       {"Warranty\nDate of purchase: 2025-02-10\nThis product is covered for 2 years", "warranty 2027-02-10"},
       {"Warranty\nDate of purchase: 2025-02-10\nProduct: 2 years, battery: 6 months",
        "warranty ? No expiry date was found in it."},
+      {"Warranty\nPurchase date: 2025-02-10\nThe product has two years, not many years",
+       "warranty 2027-02-10"},
+      {"Mietvertrag\nDas Mietverhältnis beginnt am 01.10.2024 und endet\nam 30.09.2027.", "lease 2027-09-30"},
+      {"Insurance\nInsured from 15 March 2025 to 23:59 on\n14 March 2026", "insurance 2026-03-14"},
+      {"DRIVER LICENSE\nCLASS C\nEXP 08/1 3/2030", "licence 2030-08-13"},
       {"Lease\nTenant: A\nEnd date: 03/04/2027", fmt::format("lease ? {}", kAmbiguousDate)},
       {"Lease\nTenant: A\nEnd date: 2027-03-04\nExpires 2028-03-04", "lease ? It has several expiry dates."},
   });

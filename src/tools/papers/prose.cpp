@@ -1,9 +1,13 @@
 #include "base/bytes.h"
 #include "base/pattern.h"
+#include "base/text.h"
+#include "base/utf8.h"
 #include "tools/papers/readers.h"
 
 namespace deskgate::tools::papers {
 namespace {
+
+constexpr std::size_t kMostCharacters = 300'000;
 
 std::string joined(const std::vector<Line>& lines) {
   std::string text;
@@ -13,7 +17,11 @@ std::string joined(const std::vector<Line>& lines) {
 
 }  // namespace
 
-Prose::Prose(std::string_view text) : lines(lines_of(text)), plain(joined(lines)), dates(plain, plain) {}
+Prose::Prose(const Document& document)
+    : lines(lines_of(utf8::prefix(document.text, kMostCharacters))),
+      plain(joined(lines)),
+      dates(plain, plain),
+      scanned(document.scanned) {}
 
 std::vector<WrittenDate> Prose::dates_at(const Label& label) const {
   // A date behind another label is that label's.
@@ -22,7 +30,9 @@ std::vector<WrittenDate> Prose::dates_at(const Label& label) const {
   if (!found.empty()) {
     const std::string_view between(label.after.begin(), found.front().text.begin());
     const bool in_own_cell = cells_of(between).size() <= 1;
-    if (in_own_cell && full_match(between, kLeadsUp) && !has(between, Term::other_date)) return found;
+    // "Invoice date/Delivery date" is both.
+    const bool of_another = has(between, Term::other_date) && !trim(between).starts_with('/');
+    if (in_own_cell && full_match(between, kLeadsUp) && !of_another) return found;
   }
   if (label.below.empty()) return {};
   found = dates.in(label.below.front().text);
@@ -46,6 +56,12 @@ std::string Prose::name_at(Term term) const {
     }
   }
   return "";
+}
+
+void mark_rows(Paper& bank_export) {
+  std::map<std::tuple<std::string_view, Cents, std::string_view>, int> seen;
+  for (Expense& row : bank_export.expenses)
+    row.mark = std::to_string(++seen[{row.date, row.total, row.merchant}]);
 }
 
 std::string mark_of(std::string_view reference) {

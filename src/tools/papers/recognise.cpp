@@ -9,7 +9,8 @@ namespace deskgate::tools::papers {
 namespace {
 
 constexpr std::size_t kHeadCharacters = 8'000;
-constexpr std::size_t kMostCharacters = 300'000;
+// In a title or a label.
+constexpr std::ptrdiff_t kMostSpaces = 6;
 
 struct Rule {
   // None for what looks like a purchase and is not: a quote, a payslip.
@@ -19,8 +20,9 @@ struct Rule {
 };
 
 // Of two that score the same, the first wins.
-constexpr std::array<Rule, 11> kRules{{
+constexpr std::array<Rule, 12> kRules{{
     {Kind::tax_form, Term::tax_form, Term::tax_signs},
+    {Kind::bank_export, Term::statement, Term::statement_signs},
     {std::nullopt, Term::no_purchase, Term::purchase_signs},
     {Kind::invoice, Term::credit_note, Term::purchase_signs},
     {Kind::receipt, Term::receipt, Term::purchase_signs},
@@ -37,7 +39,6 @@ constexpr std::array<Rule, 11> kRules{{
 std::vector<std::string_view> headings_of(std::string_view head) {
   static const RE2 kLine(R"(\S.*)");
   constexpr std::size_t kLines = 30;
-  constexpr std::ptrdiff_t kMostSpaces = 6;
   std::vector<std::string_view> lines = matches(head, kLine);
   lines.resize(std::min(lines.size(), kLines));
   std::vector<std::string_view> headings;
@@ -74,7 +75,7 @@ const Rule* rule_for(std::string_view head) {
   std::pair<int, std::ptrdiff_t> most(kEnough, -std::ssize(headings) - 1);
   for (const Rule& rule : kRules) {
     const int signs = has(head, rule.title) ? signs_of(rule, head) : 0;
-    if (signs == 0) continue;
+    if (signs < (rule.title == Term::statement ? 2 : 1)) continue;
     std::pair<int, std::ptrdiff_t> score(rule.kind && rule.title != Term::credit_note ? 1 : 0,
                                          -std::ssize(headings));
     for (std::ptrdiff_t at = 0; at < std::ssize(headings); ++at) {
@@ -87,18 +88,24 @@ const Rule* rule_for(std::string_view head) {
   return best;
 }
 
+// A note that adds something up has it in a sentence.
+bool is_totals_label(std::string_view cell) {
+  return std::ranges::count(cell, ' ') <= kMostSpaces &&
+         (has(cell, Term::total) || has(cell, Term::amount_due) || has(cell, Term::subtotal));
+}
+
 // Till receipts have no title, and OCR often loses that of a licence.
-Paper read_untitled(std::string_view text, std::string_view head) {
+Paper read_untitled(const Document& document, std::string_view head) {
   constexpr std::size_t kLongestReceipt = 5'000;
   static const RE2 kLicenceField(R"(\b(?:class|restrictions|endorsements)\b)");
   Paper paper;
-  if (text.size() > kLongestReceipt) return paper;
+  if (document.text.size() > kLongestReceipt) return paper;
   if (signs_of({.signs = Term::identity_signs}, head) >= 4 && partial_match(head, kLicenceField)) {
     paper.kind = Kind::licence;
-    read_expiry(Prose(text), paper);
+    read_expiry(Prose(document), paper);
   } else if (signs_of({.signs = Term::purchase_signs}, head) >= 2 &&
-             (has(head, Term::total) || has(head, Term::amount_due))) {
-    const Prose prose(text);
+             std::ranges::any_of(cells_of(head), is_totals_label)) {
+    const Prose prose(document);
     if (prose.dates.in(prose.plain).empty() && !has(head, Term::tax)) return paper;
     paper.kind = Kind::receipt;
     read_purchase(prose, false, paper);
@@ -106,13 +113,14 @@ Paper read_untitled(std::string_view text, std::string_view head) {
   return paper;
 }
 
-Paper read_by_title(std::string_view text) {
-  const std::string head = plain(utf8::prefix(text, kHeadCharacters));
+Paper read_by_title(const Document& document) {
+  const std::string head = plain(utf8::prefix(document.text, kHeadCharacters));
   const Rule* rule = rule_for(head);
-  if (rule == nullptr) return read_untitled(text, head);
+  if (rule == nullptr) return read_untitled(document, head);
+  if (rule->title == Term::statement) return read_statement(Prose(document));
   Paper paper{.kind = rule->kind};
   if (!paper.kind) return paper;
-  const Prose prose(utf8::prefix(text, kMostCharacters));
+  const Prose prose(document);
   if (paper.kind == Kind::tax_form) {
     read_tax_form(prose, paper);
   } else if (rule->signs == Term::purchase_signs) {
@@ -129,8 +137,9 @@ Paper recognise(const Document& document) {
   const std::string& text = document.text;
   std::optional<Paper> paper = read_electronic_invoice(document.data.empty() ? text : document.data);
   if (!paper) paper = read_zone(utf8::prefix(text, kHeadCharacters));
+  if (!paper) paper = read_bank_data(text);
   if (!paper) paper = read_bank_export(text);
-  if (!paper) paper = read_by_title(text);
+  if (!paper) paper = read_by_title(document);
   paper->sensitive.merge(numbers::kinds_in(text));
   // These hold their own number, also where it could not be made out.
   for (const auto& [kind, number] : {std::pair(Kind::passport, numbers::Kind::passport),

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "base/pattern.h"
+#include "tools/papers/languages.h"
 
 namespace deskgate::tools::papers {
 namespace {
@@ -20,6 +21,12 @@ RE2::Options longest_match() {
 }
 
 }  // namespace
+
+const std::vector<Language>& languages() {
+  static const std::vector<Language> kAll{english(), german(),  french(), spanish(),
+                                          dutch(),   italian(), polish()};
+  return kAll;
+}
 
 const Language& language_of(std::string_view plain) {
   static const std::deque<RE2> kWords = [] {
@@ -65,6 +72,18 @@ std::vector<std::string_view> matches(std::string_view text, const RE2& wanted) 
     from = static_cast<std::size_t>(match.data() - text.data()) + match.size();
   }
   return found;
+}
+
+int count_in(std::string_view word) {
+  static const RE2 kNumeral(R"((\d\d?))");
+  static const RE2 kWord("[a-z]+");
+  if (int count = 0; full_match(word, kNumeral, &count)) return count;
+  for (const Language& language : languages()) {
+    const std::vector<std::string_view> words = matches(language.counts, kWord);
+    if (const auto found = std::ranges::find(words, word); found != words.end())
+      return static_cast<int>(found - words.begin()) + 1;
+  }
+  return 0;
 }
 
 std::string month_names(std::size_t month) {

@@ -1,4 +1,4 @@
-// The words by which papers are recognised and read. A language is one table in languages.cpp.
+// The words by which papers are recognised and read. A language is one table: see languages.h.
 #pragma once
 
 #include <re2/re2.h>
@@ -35,14 +35,24 @@ enum class Term {
   total,
   amount_due,
   amount,
+  subtotal,
+  net_total,
   no_total,
   tax,
   discount,
+  included,
+  rounding,
+  arrears,
+  tip,
+  tendered,
+  change,
   // Dates and spans of time.
   issue_date,
   date,
+  service_date,
   other_date,
   expiry,
+  until,
   period,
   start_date,
   years,
@@ -64,11 +74,20 @@ enum class Term {
   payee_column,
   description_column,
   balance_column,
+  card_column,
   debit_mark,
   credit_mark,
   unbooked,
   balance_row,
-  repayment
+  repayment,
+  // A printed statement.
+  statement,
+  statement_signs,
+  card_statement,
+  opening_balance,
+  closing_balance,
+  debit_section,
+  credit_section
 };
 
 // Words are RE2 alternatives in plain letters: lower case, with no accents.
@@ -80,6 +99,8 @@ struct Language {
   // Frequent words that the other languages lack.
   std::string_view common;
   std::array<std::string_view, 12> months;
+  // The words for 1, 2, 3 and so on.
+  std::string_view counts;
   std::map<Term, std::string_view> terms;
 };
 
@@ -94,6 +115,9 @@ bool has(std::string_view plain, Term term);
 bool is(std::string_view plain, Term term);
 // Each match, in order.
 std::vector<std::string_view> matches(std::string_view text, const RE2& wanted);
+
+// What a word or a numeral counts, as in "two years". Zero if it is neither.
+int count_in(std::string_view word);
 
 // The names of a month, counted from 0, in every language.
 std::string month_names(std::size_t month);

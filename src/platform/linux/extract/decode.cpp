@@ -2,8 +2,10 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/failure.h"
+#include "base/pattern.h"
 #include "base/utf8.h"
 #include "platform/linux/extract/formats.h"
 #include "platform/linux/extract/limits.h"
@@ -13,18 +15,23 @@ namespace {
 
 // On a few lines of Western text the detector guesses, and would turn "é" and "€" into other letters.
 std::string encoding_of(std::string_view bytes) {
+  // The detector offers these only for bytes that are valid in them, which a short text rarely is by chance.
+  static const RE2 kEastAsian("Shift_JIS|GB18030|Big5|EUC-..");
   constexpr int kConfident = 70;
   if (bytes.find('\0') == std::string::npos && utf8::scrub(std::string(bytes)) == bytes) return "UTF-8";
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector(ucsdet_open(&status));
   ucsdet_setText(detector.getAlias(), bytes.data(), static_cast<int>(bytes.size()), &status);
-  const UCharsetMatch* match = ucsdet_detect(detector.getAlias(), &status);
-  const bool western =
-      std::ranges::count_if(bytes, [](char byte) { return static_cast<unsigned char>(byte) > 0x7f; }) * 4 <
-      std::ssize(bytes);
-  return match != nullptr && (!western || ucsdet_getConfidence(match, &status) >= kConfident)
-             ? ucsdet_getName(match, &status)
-             : "windows-1252";
+  const auto is_high = [](char byte) { return static_cast<unsigned char>(byte) > 0x7f; };
+  const bool western = std::ranges::count_if(bytes, is_high) * 4 < std::ssize(bytes);
+  int count = 0;
+  const UCharsetMatch** found = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span(found, count)) {
+    const std::string_view name = ucsdet_getName(match, &status);
+    if (ucsdet_getConfidence(match, &status) >= kConfident || (!western && full_match(name, kEastAsian)))
+      return std::string(name);
+  }
+  return count > 0 && !western ? ucsdet_getName(found[0], &status) : "windows-1252";
 }
 
 }  // namespace

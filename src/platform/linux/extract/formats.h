@@ -12,7 +12,7 @@ std::string decode(std::string_view bytes, const std::string& encoding = "");
 
 std::string html_text(std::string_view bytes);
 std::string html_text_of_utf8(std::string_view html);
-// One "Path/To/Element: value" a line.
+// One "Path/To/Element: value" a line, and "Path/To/Element/@attribute: value" after it.
 std::string xml_text(std::string_view bytes);
 std::string rtf_text(std::string_view bytes);
 std::string mail_text(std::string_view bytes);

@@ -49,6 +49,15 @@ void write_xml(Node node, const std::string& path, std::string& text) {
     if (!trim(value).empty()) text.append(path).append(": ").append(trim(value)).append("\n");
     check_size(text.size());
   }
+  for (const auto& [name, value] : node.attributes()) {
+    check_size(text.append(path)
+                   .append("/@")
+                   .append(name)
+                   .append(": ")
+                   .append(on_one_line(value))
+                   .append("\n")
+                   .size());
+  }
 }
 
 }  // namespace

@@ -26,6 +26,15 @@ std::string Node::attribute(std::string_view name) const {
   return value;
 }
 
+std::vector<std::pair<std::string_view, std::string>> Node::attributes() const {
+  std::vector<std::pair<std::string_view, std::string>> all;
+  for (const xmlAttr* one = node_->properties; one != nullptr; one = one->next) {
+    if (one->ns == nullptr && one->children != nullptr)
+      all.emplace_back(view_of(one->name), view_of(one->children->content));
+  }
+  return all;
+}
+
 std::string Node::text() const {
   if (is_text()) return std::string(view_of(node_->content));
   std::string text;

@@ -19,6 +19,8 @@ class Node {
   std::string_view name() const;
   // Of two with one name, the one that has a prefix.
   std::string attribute(std::string_view name) const;
+  // Those that have no prefix.
+  std::vector<std::pair<std::string_view, std::string>> attributes() const;
   // All the text in it.
   std::string text() const;
   std::vector<Node> children() const;

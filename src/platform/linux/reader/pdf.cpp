@@ -52,7 +52,8 @@ papers::Document read_pdf(const Programs& programs, const Descriptor& file) {
           programs, programs.output_of({"pdftoppm", "-gray", "-jpeg", "-jpegopt", "quality=95", "-f", which,
                                         "-l", which, "-scale-to", "3000", "/dev/stdin"},
                                        file, "PDF"));
-      if (signs_in(scanned) > signs_in(page)) page = std::move(scanned);
+      if (signs_in(scanned) > signs_in(page))
+        std::tie(page, document.scanned) = std::pair(std::move(scanned), true);
     }
     document.text += number > 1 ? "\n" + page : page;
   }

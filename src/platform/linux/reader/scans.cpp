@@ -97,7 +97,8 @@ std::string read_scan(const Programs& programs, std::string_view image) {
     Descriptor turned = memory_file(
         programs.output_of({"vips", "rot", "/dev/stdin", ".png[compression=0]", angle}, original, "image"));
     Attempt attempt = recognise(programs, turned, "eng", kOneBlock);
-    if (attempt.sure >= best.sure)
+    // Tesseract is sure of a few words whichever way up they are, so a turn must do far better.
+    if (attempt.sure >= (angle == std::string_view("d0") ? best.sure : 2 * best.sure + 1))
       std::tie(best, upright, layout) = std::tuple(std::move(attempt), std::move(turned), kOneBlock);
     if (best.convinces()) break;
   }
@@ -125,7 +126,7 @@ papers::Document read_picture(const Programs& programs, const Descriptor& file) 
                       std::min(std::sqrt(kPixelsToRead / pixels), kMostEnlargement);
   const int pages = header.find("tiffload") != std::string::npos ? static_cast<int>(field("n-pages")) : 1;
 
-  papers::Document document;
+  papers::Document document{.scanned = true};
   for (int page = 0; page < std::min(pages, programs.most_scanned_pages()); ++page) {
     const std::string source = page == 0 ? "/dev/stdin" : fmt::format("/dev/stdin[page={}]", page);
     document.text +=
