@@ -3,8 +3,10 @@
 import ctypes
 import json
 import os
+import socket
 import stat
 import struct
+import subprocess
 from email.message import EmailMessage
 
 import documents as made
@@ -147,6 +149,9 @@ def test_bank_exports_as_people_save_them_give_the_same_rows(files, tmp_path):
         "mac.csv": BANK.replace("\n", "\r").encode("utf-8-sig"),
         "wide.tsv": BANK.replace(";", "\t").encode("utf-16"),
     }
+    exports["bank.ofx"] = made.OFX.encode("cp1252")
+    exports["camt.xml"] = made.CAMT
+    exports["statement.pdf"] = made.pdf(made.STATEMENT)
     in_german = "--infilter=CSV:59,34,76,1,,1031,false,true"
     for kind in ("xlsx", "xls", "ods"):
         exports[f"bank.{kind}"] = made.saved_by_libreoffice(tmp_path / "bank.csv", kind, in_german)
@@ -195,6 +200,65 @@ def test_the_index_follows_changes_and_no_link(files, daemon):
     (outside / "new/deep/later.txt").write_text("x")
     files.put({"c.txt": "c"})
     wait_until(lambda: files.names() == ["c.txt"], "what moved out to go")
+
+
+def test_the_index_rescans_when_watches_run_out(files, daemon):
+    files.put({f"{number}/a.txt": "a" for number in range(8)})
+    daemon.stop()
+    # The limit holds only in the namespace that this command makes for itself.
+    limit = 'echo 3 > /proc/sys/user/max_inotify_watches; exec "$@"'
+    daemon.start(through=["unshare", "-c", "--keep-caps", "sh", "-ec", limit, ""])
+    assert len(files.accept().names()) == 8
+    files.put({f"{number}/receipt.txt": made.receipt(f"{number + 1}.00") for number in range(8)})
+    wait_until(lambda: files.ask("spending")["count"] == 8, "a rescan")
+    Panel(files.user, daemon).open().turn_to("Files").read("watch")
+
+
+def with_pdftotext(daemon, first):
+    """Restarts the daemon with a pdftotext that runs a line of bash before the real one, and returns it."""
+    program = daemon.root / "bin/pdftotext"
+    program.parent.mkdir()
+    program.write_text(f'#!/bin/bash\n{first}\nexec /usr/bin/pdftotext "$@"\n')
+    program.chmod(0o755)
+    daemon.env["PATH"] = f"{program.parent}:{daemon.env['PATH']}"
+    daemon.restart()
+    return program
+
+
+def test_the_parsers_have_no_network(files, user, daemon):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        program = with_pdftotext(daemon, f"(echo hello > /dev/tcp/127.0.0.1/{port}) 2>&1")
+        subprocess.run([program, "-v"], capture_output=True)
+        server.accept()[0].close()
+
+        url = f"http://127.0.0.1:{port}/"
+        files.put({
+            "a.pdf": made.pdf(made.INVOICE),
+            "b.xml": f'<!DOCTYPE a SYSTEM "{url}" [<!ENTITY far SYSTEM "{url}">]><a>near &far;</a>',
+            "c.html": f'<link rel="stylesheet" href="{url}"><p>near<img src="{url}">',
+        })
+        files.accept().names()
+        for name, words in [("a.pdf", "socket: Operation not permitted"), ("b.xml", "near"), ("c.html", "near")]:
+            reply = user.answering("Allow once", files.agent.call, "read_document", path=f"~/Documents/{name}")
+            assert words in reply.text
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_turning_files_off_ends_a_parser_and_withdraws_a_card(files, user, daemon):
+    with_pdftotext(daemon, f"echo $$ >> {daemon.root}/parsers; sleep 100")
+    files.put({"slow.pdf": made.pdf("text"), "quick.txt": "text"}).accept()
+    panel = Panel(user, daemon).open().turn_to("Files")
+    calls = [files.agent.start("read_document", path=f"~/Documents/{name}") for name in ("slow.pdf", "quick.txt")]
+    user.read("quick.txt")
+    wait_until(lambda: len((daemon.root / "parsers").read_text().split()) == 2, "the index's parser and the call's")
+    panel.click("Files", "Files")
+    assert [call.result(30).error for call in calls] == ["disabled", "disabled"]
+    user.wait_for_no_card()
+    parsers = (daemon.root / "parsers").read_text().split()
+    wait_until(lambda: not any(os.path.exists(f"/proc/{pid}") for pid in parsers), "the parsers to end")
 
 
 def test_a_restart_reads_no_unchanged_file(files, daemon):

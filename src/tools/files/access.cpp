@@ -28,8 +28,12 @@ bool lies_openly_in(const fs::path& path, const fs::path& folder) {
 
 }  // namespace
 
+Failure switched_off() {
+  return {Code::disabled, "The user has turned Files off."};
+}
+
 Grant Access::grant_of(gate::Session& session) const {
-  if (!switched_on()) fail(Code::disabled, "The user has turned Files off.");
+  if (!switched_on()) throw switched_off();
   const gate::Caller& caller = session.caller();
   return caller.identified() ? parts_.rulebook.grant(caller.id, gate::kFilesSubject)
                              : session.keep<Consent>().grant.load();

@@ -10,6 +10,8 @@
 
 namespace deskgate::tools::files {
 
+Failure switched_off();
+
 class Access {
  public:
   struct Parts {

@@ -27,6 +27,7 @@ struct TextReader : Reader {
     const std::string text = fakes::contents_of(file.path);
     ++reads;
     eventually([&] { return !held || stop.stop_requested(); });
+    if (stop.stop_requested()) fail(Code::stopped, "The call was stopped.");
     if (text == "damaged") fail(Code::failed, "The file is damaged.");
     if (text == "unusual") fail(Code::unsupported, "A program is missing.");
     return {.text = text, .left_out = text.starts_with("scan") ? "Pages are left out." : ""};
@@ -192,6 +193,25 @@ TEST_F(Files, TurnedOffLoseTheirIndex) {
   EXPECT_THAT(fakes::failure_of([&] { keeper->index(); }), HasSubstr("disabled"));
   change(gate::change::Files{true});
   EXPECT_TRUE(eventually([&] { return cache.size() == 1; }));
+}
+
+TEST_F(Files, TurnedOffEndTheirCalls) {
+  const std::string path = write("notes.unindexed");
+  search();
+  reader.held = true;
+  auto parsing = std::async(std::launch::async, [&] { return read(path); });
+  EXPECT_TRUE(eventually([&] { return reader.reads == 1; }));
+  change(gate::change::Files{false});
+  EXPECT_EQ(outcome_of(parsing.get()), "disabled");
+
+  reader.held = false;
+  change(gate::change::Files{true});
+  search();
+  user.answers(std::nullopt);
+  auto waiting = std::async(std::launch::async, [&] { return read(path); });
+  user.wait_for_card();
+  change(gate::change::Files{false});
+  EXPECT_EQ(outcome_of(waiting.get()), "disabled");
 }
 
 TEST_F(Files, AreFoundByNameTypeKindSizeAndDate) {

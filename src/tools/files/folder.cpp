@@ -8,6 +8,15 @@
 #include "tools/papers/lines.h"
 
 namespace deskgate::tools::files {
+namespace {
+
+std::uint32_t hash_of(std::string_view bytes) {
+  std::uint32_t hash = 0;
+  for (const char byte : bytes) hash = (hash + static_cast<unsigned char>(byte)) * 0x9e3779b1U;
+  return hash;
+}
+
+}  // namespace
 
 Trigrams::Trigrams(std::string_view text) : seen_(2 * text.size() + 1) {
   for (; text.size() >= 3; text.remove_prefix(1)) seen_[place_of(text)] = true;
@@ -19,9 +28,14 @@ bool Trigrams::may_hold(std::string_view word) const {
 }
 
 std::size_t Trigrams::place_of(std::string_view text) const {
-  std::uint32_t hash = 0;
-  for (const char byte : text.substr(0, 3)) hash = (hash + static_cast<unsigned char>(byte)) * 0x9e3779b1U;
-  return (hash * seen_.size()) >> 32U;
+  return (hash_of(text.substr(0, 3)) * seen_.size()) >> 32U;
+}
+
+std::uint64_t pairs_in(std::string_view text) {
+  std::uint64_t bits = 0;
+  for (; text.size() >= 2; text.remove_prefix(1))
+    bits |= std::uint64_t{1} << (hash_of(text.substr(0, 2)) >> 26U);
+  return bits;
 }
 
 std::optional<Listing> list_folder(const std::string& path) {
@@ -40,17 +54,19 @@ std::optional<Listing> list_folder(const std::string& path) {
       continue;
     if (S_ISDIR(facts.st_mode)) listing.subfolders.push_back(path_in(path, name));
     if (!S_ISREG(facts.st_mode)) continue;
-    folder.entries.push_back({.name = std::string(name),
-                              .size = facts.st_size,
-                              .modified = facts.st_mtime,
-                              .stamp = stamp_of(facts),
-                              .key = static_cast<std::uint32_t>(folder.keys.size()),
-                              .type = type_of(name)});
-    folder.keys.append(papers::plain(numbers::mask_numbers(name))).push_back('/');
+    const std::string plain = papers::plain(numbers::mask_numbers(name));
+    folder.keys.push_back({.pairs = pairs_in(plain),
+                           .modified = facts.st_mtime,
+                           .start = static_cast<std::uint32_t>(folder.names.size()),
+                           .size = static_cast<std::uint32_t>(plain.size())});
+    folder.entries.push_back(
+        {.name = std::string(name), .size = facts.st_size, .stamp = stamp_of(facts), .type = type_of(name)});
+    folder.names += plain;
   }
-  folder.trigrams = Trigrams(folder.keys);
-  folder.entries.shrink_to_fit();
+  folder.trigrams = Trigrams(folder.names);
+  folder.names.shrink_to_fit();
   folder.keys.shrink_to_fit();
+  folder.entries.shrink_to_fit();
   return listing;
 }
 

@@ -25,11 +25,7 @@ struct Reading {
 struct Entry {
   std::string name;
   std::int64_t size = 0;
-  // Seconds since 1970.
-  std::int64_t modified = 0;
   Stamp stamp = 0;
-  // Where its key starts in Folder::keys.
-  std::uint32_t key = 0;
   TypeOfFile type;
   // None unless its type is readable.
   std::shared_ptr<Reading> reading;
@@ -49,17 +45,32 @@ class Trigrams {
   std::vector<bool> seen_;
 };
 
+// A Bloom filter of a text's pairs of bytes: a name that holds a word has all of the word's bits.
+std::uint64_t pairs_in(std::string_view text);
+
+// What every search needs of a file. It is kept apart from the entry, so that a search reads little memory.
+struct Key {
+  std::uint64_t pairs = 0;
+  // Seconds since 1970.
+  std::int64_t modified = 0;
+  // Its part of Folder::names.
+  std::uint32_t start = 0;
+  std::uint32_t size = 0;
+};
+
 struct Folder {
   std::string masked_path;
-  // What a search matches: each entry's name, masked and in plain letters, with a "/" after it. In one piece,
-  // so that one pass over memory finds a word.
-  std::string keys;
+  // What a search matches: each file's name, masked and in plain letters.
+  std::string names;
   Trigrams trigrams;
+  // One of each for every file, in the same order.
+  std::vector<Key> keys;
   std::vector<Entry> entries;
 
-  std::string_view key_of(const Entry& entry) const {
-    return std::string_view(keys).substr(entry.key, keys.find('/', entry.key) - entry.key);
+  std::string_view name_of(const Key& key) const {
+    return std::string_view(names).substr(key.start, key.size);
   }
+  const Entry& entry_of(const Key& key) const { return entries[&key - keys.data()]; }
 };
 
 // By their real paths.

@@ -10,6 +10,9 @@ namespace {
 constexpr unsigned kMostReaders = 4;
 constexpr Duration kFirstMoments = 2s;
 constexpr Duration kBetweenSaves = 1s;
+// Without watches, rescans take a fiftieth of the time at most.
+constexpr Duration kLeastRest = 3s;
+constexpr int kRestPerScan = 50;
 
 }  // namespace
 
@@ -46,13 +49,16 @@ void Index::follow(const std::stop_token& stop) {
   ports_.lower_priority();
   load();
   Watcher::Changes changes{.lost = true};
-  for (Time rescanned; !stop.stop_requested(); changes = watcher_->wait(kRescan, stop)) {
+  Time next_rescan;
+  while (!stop.stop_requested()) {
+    const Time start = Time::clock::now();
     const bool quiet = changes.folders.empty() && changes.trees.empty();
-    if (changes.lost || (!progress().watching && (quiet || Time::clock::now() > rescanned + kRescan))) {
-      changes.trees = {roots_.begin(), roots_.end()};
-      rescanned = Time::clock::now();
-    }
+    const bool whole = changes.lost || (!progress().watching && (quiet || start > next_rescan));
+    if (whole) changes.trees = {roots_.begin(), roots_.end()};
     apply(changes, stop);
+    const Time now = Time::clock::now();
+    if (whole) next_rescan = now + std::max(kLeastRest, kRestPerScan * (now - start));
+    changes = watcher_->wait(progress().watching ? Duration(1h) : next_rescan - now, stop);
   }
 }
 

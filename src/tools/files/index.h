@@ -27,8 +27,6 @@ struct Progress {
 
 class Index {
  public:
-  static constexpr Duration kRescan = 60s;
-
   Index(std::vector<std::filesystem::path> roots, const Ports& ports);
   ~Index() { stop(); }
 

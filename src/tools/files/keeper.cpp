@@ -16,7 +16,7 @@ Keeper::Keeper(const Access& access, Ports ports, std::initializer_list<Signal*>
 std::shared_ptr<const Index> Keeper::index() {
   const std::scoped_lock turn(updating_);
   update(true);
-  if (!index_) fail(Code::disabled, "The user has turned Files off.");
+  if (!index_) throw switched_off();
   return index_;
 }
 
@@ -27,12 +27,18 @@ std::optional<Progress> Keeper::progress() const {
   return index ? std::optional(index->progress()) : std::nullopt;
 }
 
+std::stop_token Keeper::until_off() {
+  const std::scoped_lock lock(mutex_);
+  return off_.get_token();
+}
+
 void Keeper::keep(const std::stop_token& stop) {
   // Every call is news, so news is taken in batches. With none, a covered folder may still have appeared.
   constexpr Duration kBatch = 100ms;
+  constexpr Duration kBetweenLooks = 60s;
   while (!stop.stop_requested()) {
     std::unique_lock lock(mutex_);
-    woken_.wait_for(lock, stop, Index::kRescan, [&] { return due_; });
+    woken_.wait_for(lock, stop, kBetweenLooks, [&] { return due_; });
     woken_.wait_for(lock, stop, kBatch, [] { return false; });
     due_ = false;
     lock.unlock();
@@ -48,6 +54,12 @@ void Keeper::keep(const std::stop_token& stop) {
 
 void Keeper::update(bool needed) {
   const bool on = access_.switched_on();
+  if (!on) {
+    std::unique_lock lock(mutex_);
+    std::stop_source running = std::exchange(off_, {});
+    lock.unlock();
+    running.request_stop();
+  }
   const bool wanted = on && (needed || index_ || access_.anybody_has_files());
   std::vector<std::filesystem::path> folders =
       wanted ? access_.folders() : std::vector<std::filesystem::path>();

@@ -15,6 +15,8 @@ class Keeper {
   std::shared_ptr<const Index> index();
   // None while there is no index.
   std::optional<Progress> progress() const;
+  // Raised when Files is next found to be off.
+  std::stop_token until_off();
   const Access& access() const { return access_; }
 
  private:
@@ -31,6 +33,7 @@ class Keeper {
   mutable std::mutex mutex_;
   std::condition_variable_any woken_;
   bool due_ = true;
+  std::stop_source off_;
   std::shared_ptr<Index> index_;
 
   std::vector<Signal::Subscription> subscriptions_;

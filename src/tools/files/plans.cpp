@@ -11,10 +11,29 @@ namespace {
 
 constexpr std::size_t kMostCharacters = 20'000;
 
+// Planning can take minutes, on the card that gives Files or in a parser. Turning Files off ends it.
+template <class Args>
+void add_files_tool(gate::Toolbox& toolbox, Keeper& keeper,
+                    const std::function<gate::Plan(const Args&, gate::Inquiry&)>& plan) {
+  toolbox.add<Args>([&keeper, plan](const Args& request, gate::Inquiry& inquiry) {
+    std::stop_source either;
+    const auto end = [&] { either.request_stop(); };
+    const std::stop_token off = keeper.until_off();
+    const std::stop_callback on_off(off, end);
+    const std::stop_callback on_stop(std::exchange(inquiry.stop, either.get_token()), end);
+    try {
+      return plan(request, inquiry);
+    } catch (const Failure&) {
+      if (off.stop_requested()) throw switched_off();
+      throw;
+    }
+  });
+}
+
 template <class Args>
 void add_free_read(gate::Toolbox& toolbox, Keeper& keeper,
                    const std::function<json::object(const Index&, const Args&)>& answer) {
-  toolbox.add<Args>([&keeper, answer](const Args& request, gate::Inquiry& inquiry) {
+  add_files_tool<Args>(toolbox, keeper, [&keeper, answer](const Args& request, gate::Inquiry& inquiry) {
     keeper.access().require(inquiry);
     return gate::Plan{.run = [&keeper, answer, request](gate::Permit permit) {
       const std::shared_ptr<const Index> index = keeper.index();
@@ -91,14 +110,16 @@ gate::Plan plan_reading(const api::ReadDocument& request, gate::Inquiry& inquiry
   const papers::Document document = reader.read(*file, Purpose::reading, inquiry.stop);
   if (trim(document.text).empty()) fail(Code::failed, "No text was found in the file.");
   const Excerpt excerpt(document, request.offset);
-  return {.notice = notice_of(*file, papers::recognise(document), excerpt),
+  // The gate asks this anew whenever the rules change, so a card does not outlast the caller's Files.
+  const auto setting = [&access, &session = inquiry.session] {
+    access.recheck(session);
+    return gate::Rule::ask;
+  };
+  return {.key_setting = setting,
+          .notice = notice_of(*file, papers::recognise(document), excerpt),
           .audit = {{"offset", excerpt.start}, {"characters", excerpt.end - excerpt.start}},
           .recheck = [file] { file->recheck(); },
-          .run =
-              [&access, text = excerpt.text](gate::Permit permit) {
-                access.recheck(permit.session());
-                return api::Result{.text = text};
-              }};
+          .run = [text = excerpt.text](gate::Permit /*permit*/) { return api::Result{.text = text}; }};
 }
 
 }  // namespace
@@ -114,8 +135,8 @@ void add_tools(gate::Toolbox& toolbox, Keeper& keeper, Reader& reader) {
   });
   add_free_read<api::Spending>(toolbox, keeper, spending);
   add_free_read<api::TaxPapers>(toolbox, keeper, tax_papers);
-  toolbox.add<api::ReadDocument>(
-      [&access, &reader](const api::ReadDocument& request, gate::Inquiry& inquiry) {
+  add_files_tool<api::ReadDocument>(
+      toolbox, keeper, [&access, &reader](const api::ReadDocument& request, gate::Inquiry& inquiry) {
         return plan_reading(request, inquiry, access, reader);
       });
 }

@@ -1,6 +1,4 @@
-
 #include <algorithm>
-#include <cstring>
 #include <deque>
 
 #include "base/date.h"
@@ -35,6 +33,7 @@ class Filter {
     const std::string query = papers::plain(search.query);
     for (const std::string_view literal : papers::matches(query, kLiteral)) words_.emplace_back(literal);
     std::ranges::sort(words_, std::greater(), &std::string::size);
+    for (const std::string& word : words_) pairs_ |= pairs_in(word);
     for (const std::string_view word : papers::matches(query, kWord)) {
       if (word.find_first_of("*?") == std::string::npos) continue;
       std::string pattern = RE2::QuoteMeta(piece_of(word));
@@ -44,42 +43,28 @@ class Filter {
     }
   }
 
-  // Calls `found` with each entry that passes.
+  // Calls `found` with the key of each file that passes.
   void run(const Folder& folder, const auto& found) const {
     if (!words_.empty() && !folder.trigrams.may_hold(words_[0])) return;
-    const bool candidates_fit = words_.size() <= 1 && globs_.empty();
-    for (auto entry = folder.entries.begin(); (entry = next_candidate(folder, entry)) != folder.entries.end();
-         ++entry) {
-      if (passes(*entry) && (candidates_fit || fits(folder.key_of(*entry)))) found(*entry);
+    const bool needs_entry = search_.min_size || search_.max_size || type_ || kind_;
+    for (const Key& key : folder.keys) {
+      if ((key.pairs & pairs_) != pairs_ || key.modified < earliest_ || key.modified > latest_) continue;
+      if ((!needs_entry || passes(folder.entry_of(key))) && fits(folder.name_of(key))) found(key);
     }
   }
 
  private:
-  using Place = std::vector<Entry>::const_iterator;
-
-  // Skips to the next name that has the longest word.
-  Place next_candidate(const Folder& folder, Place from) const {
-    if (words_.empty() || from == folder.entries.end()) return from;
-    const std::string_view rest = std::string_view(folder.keys).substr(from->key);
-    const auto* hit =
-        static_cast<const char*>(::memmem(rest.data(), rest.size(), words_[0].data(), words_[0].size()));
-    if (hit == nullptr) return folder.entries.end();
-    // Step by step, since a common word's next hit is near, and halving would miss the cache each time.
-    const auto is_past = [at = hit - folder.keys.data()](const Entry& entry) { return entry.key > at; };
-    return std::find_if(from, folder.entries.end(), is_past) - 1;
-  }
-
   bool passes(const Entry& entry) const {
     return entry.size >= search_.min_size.value_or(0) &&
-           entry.size <= search_.max_size.value_or(entry.size) && entry.modified >= earliest_ &&
-           entry.modified <= latest_ && entry.type.type == type_.value_or(entry.type.type) &&
+           entry.size <= search_.max_size.value_or(entry.size) &&
+           entry.type.type == type_.value_or(entry.type.type) &&
            (!kind_ || (entry.paper() != nullptr && entry.paper()->kind == kind_));
   }
 
-  bool fits(std::string_view key) const {
+  bool fits(std::string_view name) const {
     return std::ranges::all_of(
-               words_, [&](const std::string& word) { return key.find(word) != std::string::npos; }) &&
-           std::ranges::all_of(globs_, [&](const RE2& glob) { return full_match(key, glob); });
+               words_, [&](const std::string& word) { return name.find(word) != std::string::npos; }) &&
+           std::ranges::all_of(globs_, [&](const RE2& glob) { return full_match(name, glob); });
   }
 
   const api::SearchFiles& search_;
@@ -88,6 +73,7 @@ class Filter {
   std::int64_t earliest_ = std::numeric_limits<std::int64_t>::min();
   std::int64_t latest_ = std::numeric_limits<std::int64_t>::max();
   std::vector<std::string> words_;
+  std::uint64_t pairs_ = 0;
   std::deque<RE2> globs_;
 };
 
@@ -121,17 +107,21 @@ json::object search_files(const Index& index, const api::SearchFiles& search, co
   return index.look([&](const Folders& folders, const Progress& progress) {
     // The newest so far, thinned out now and then.
     std::vector<Hit> best;
+    std::int64_t to_beat = std::numeric_limits<std::int64_t>::min();
     const auto keep_newest = [&] {
-      const auto end = best.begin() + static_cast<std::ptrdiff_t>(std::min(most, best.size()));
-      std::nth_element(best.begin(), end, best.end());
-      best.erase(end, best.end());
+      if (best.size() <= most) return;
+      std::nth_element(best.begin(), best.begin() + static_cast<std::ptrdiff_t>(most), best.end());
+      to_beat = best[most].modified;
+      best.resize(most);
     };
     std::size_t count = 0;
     for (const auto& known : folders) {
       if (!folder.empty() && !path_in(known.second.masked_path, "").starts_with(inside)) continue;
-      filter.run(known.second, [&](const Entry& entry) {
-        best.push_back({entry.modified, count++, &known.first, &entry});
-        if (best.size() >= 16 * most) keep_newest();
+      filter.run(known.second, [&](const Key& key) {
+        if (key.modified > to_beat)
+          best.push_back({key.modified, count, &known.first, &known.second.entry_of(key)});
+        ++count;
+        if (best.size() >= 4 * most) keep_newest();
       });
     }
     keep_newest();

@@ -16,7 +16,7 @@ Row index_row(const std::optional<tools::files::Progress>& progress, bool on) {
       {count_of(progress->files, "file"),
        progress->unread > 0 ? fmt::format("{} of {} read", read, count_of(progress->documents, "document"))
                             : count_of(read, "document") + " read",
-       progress->watching ? "" : "Too many folders to watch, so changes show within a minute"});
+       progress->watching ? "" : "Too many folders to watch, so changes show after the next rescan"});
   row.status = progress->indexing() ? "Indexing" : "Up to date";
   return row;
 }
