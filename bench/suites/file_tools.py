@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.made_up import photo, picture
-from measure import Row, Stage
+from measure import Row, Stage, carded_ms
 from PIL import Image, ImageChops, ImageStat
 
 PHOTOS = 50
@@ -30,18 +30,13 @@ def rows(stage: Stage) -> Iterator[Row]:
         subprocess.run(["mogrify", "-path", theirs, "-quality", str(QUALITY), *files], check=True)
         peer = time.perf_counter() - start
 
-        # All of the call but the time that its card is up: from its start to the card, and from the click on.
-        start = time.perf_counter()
-        call = client.start("run_tool", tool="compress_images", files=files, options={"quality": QUALITY})
-        stage.user.read()
-        ours = time.perf_counter() - start
-        allow = stage.user.button("Allow once").box.center
-        start = time.perf_counter()
-        stage.user.hands.click(*allow)
-        output = Path(call.result().structured["output"])
-        ours += time.perf_counter() - start
+        options, replies = {"quality": QUALITY}, []
+        ours = carded_ms(
+            stage, lambda: replies.append(client.call("run_tool", tool="compress_images", files=files, options=options))
+        )
+        output = Path(replies[0].structured["output"])
 
         mine, other = output / first.name, theirs / first.name
         assert mine.stat().st_size < 1.05 * other.stat().st_size, "ours must be as small"
         assert error_of(mine, first) < 1.05 * error_of(other, first), "ours must be as faithful"
-        yield Row(f"compress_images, {PHOTOS} photos of 12 MP", 1000 * ours, {"mogrify": 1000 * peer}, times_better=2)
+        yield Row(f"compress_images, {PHOTOS} photos of 12 MP", ours, {"mogrify": 1000 * peer}, times_better=2)

@@ -146,10 +146,10 @@ def start(stage: Stage) -> Iterator[Row]:
         return spent, peak, len(json.dumps(listed, separators=(",", ":"), ensure_ascii=False).encode())
 
     with stage.agent() as (daemon, _):
-        ours, peer = (
-            [statistics.median(each) for each in zip(*(first_list(command, daemon.env) for _ in range(15)))]
-            for command in ([DESKGATE, "mcp"], [NODE, PEERS / "xa11y", "mcp"])
-        )
+        # In turns, so that a change of load meets both.
+        commands = ([DESKGATE, "mcp"], [NODE, PEERS / "xa11y", "mcp"])
+        runs = [[[first_list(command, daemon.env) for _ in range(5)] for command in commands] for _ in range(9)]
+        ours, peer = ([statistics.median(each) for each in zip(*sum(own, []))] for own in zip(*runs))
     yield Row("From launch to the first `tools/list`", ours[0], {"xa11y": peer[0]}, 10)
     yield Row("Memory of `deskgate mcp`", ours[1], {"xa11y": peer[1]}, at_most=8, unit="MB")
     yield Row("Size of the built-in `tools/list`", ours[2] / 1000, at_most=24, unit="KB")
