@@ -1,4 +1,4 @@
-"""The real Claude Code, Codex and Gemini CLIs, paired by `connect`, with a dummy key and a scripted model."""
+"""The real Claude Code, Codex, Gemini and opencode CLIs, paired by `connect`, with a dummy key and a scripted model."""
 
 import json
 import os
@@ -101,14 +101,26 @@ class Gemini(Agent):
         return "write_file", {"file_path": str(self.project / "made"), "content": "text"}
 
 
+class Opencode(Agent):
+    name = "opencode"
+    command = ["opencode", "run", "--title", "Test", "-m", "anthropic/claude-sonnet-4-5", "Go."]
+
+    def prepare(self):
+        self.env |= {"ANTHROPIC_API_KEY": "dummy", "OPENCODE_DISABLE_MODELS_FETCH": "1",
+                     "OPENCODE_DISABLE_AUTOUPDATE": "1", "XDG_CONFIG_HOME": self.daemon.env["XDG_CONFIG_HOME"]}
+        settings = {"provider": {"anthropic": {"options": {"baseURL": f"{self.model.url}/v1"}}}}
+        self.write("../config/opencode/opencode.jsonc", f"// Mine\n{json.dumps(settings)}")
+
+
 @pytest.fixture(params=[Claude, Codex, Gemini])
 def client(request, daemon, user):
     with Model() as model:
         yield request.param(daemon, user, model)
 
 
+@pytest.mark.parametrize("client", [Claude, Codex, Gemini, Opencode], indirect=True)
 def test_a_call_is_denied_and_allowed_after_a_long_wait(client):
-    client.daemon.ok("connect", client.name, "--hook")
+    client.daemon.ok("connect", client.name, *([] if client.name == "opencode" else ["--hook"]))
     assert "denied" in client.answered("Deny", *client.gated_command()) and not client.has_run()
     assert "ran-42" in client.answered("Allow once", *client.gated_command(), after=65)
     assert client.name in client.card
