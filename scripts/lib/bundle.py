@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SYSTEM = re.findall(r"^lib.*", Path("packaging/tarball/system-libraries.txt").read_text(), re.MULTILINE)
+SYSTEM = set(re.findall(r"^lib.*", Path("packaging/tarball/system-libraries.txt").read_text(), re.MULTILINE))
 PLUGINS = ["platforms/libqxcb.so", "platforminputcontexts/libcomposeplatforminputcontextplugin.so",
            "iconengines/libqsvgicon.so", "imageformats/libqsvg.so", "platforms/libqwayland-generic.so",
            "wayland-shell-integration/libxdg-shell.so", "wayland-decoration-client/libbradient.so"]
@@ -26,11 +26,10 @@ def needed_by(file: Path) -> list[str]:
 
 def to_carry(files: list[Path]) -> dict[str, Path]:
     known = loaded_by(files)
-    system = {*SYSTEM, *loaded_by([known[name] for name in SYSTEM if name in known])}
     carried: dict[str, Path] = {}
     waiting = list(files)
     while waiting:
-        for name in set(needed_by(waiting.pop())) & known.keys() - system - carried.keys():
+        for name in set(needed_by(waiting.pop())) & known.keys() - SYSTEM - carried.keys():
             carried[name] = known[name]
             waiting.append(known[name])
     return carried
