@@ -38,7 +38,7 @@ configure() {
   # Another compiler's new warning must not stop a user's build.
   [[ $(g++ -dumpversion) != 12 ]] || strict=ON
   cmake -S . -B "$@" -G Ninja --log-level=WARNING -DDESKGATE_WERROR=$strict \
-    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold >/dev/null
+    -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld >/dev/null
 }
 
 # configure_product [OPTION...]: build/ is the product.
@@ -66,4 +66,15 @@ configure_sanitized() {
 # compile FOLDER [TARGET...]
 compile() {
   ninja -j "$(nproc)" -C "$@"
+}
+
+# run_pytest LOG WORKERS COMMAND...: the tests mostly wait, so several run at once, each on a desktop of its own.
+# Real apps can then miss a deadline, so what fails runs once more, alone.
+run_pytest() {
+  local log=$1 workers=$2 outcome=0
+  # A shell's background jobs ignore Ctrl+C, and would hand that down to what the tests start.
+  local pytest=(env --default-signal "${@:3}")
+  "${pytest[@]}" --cache-clear -n "$workers" | tee "$log" || outcome=$?
+  # 5 is for arguments that pick no test.
+  ((outcome == 0 || outcome == 5)) || "${pytest[@]}" --last-failed | tee -a "$log"
 }
