@@ -21,6 +21,7 @@ install(TARGETS deskgate deskgated deskgate-supervisor deskgate-extract deskgate
 if(TARGET deskgate-update)
   install(TARGETS deskgate-update DESTINATION ${programs})
 endif()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/desktops DESTINATION ${programs})
 file(RELATIVE_PATH command /${CMAKE_INSTALL_BINDIR} /${programs}/deskgate)
 file(CREATE_LINK ${command} ${CMAKE_CURRENT_BINARY_DIR}/deskgate SYMBOLIC)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/deskgate DESTINATION ${CMAKE_INSTALL_BINDIR})

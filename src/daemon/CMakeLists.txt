@@ -14,6 +14,9 @@ deskgate_library(
        platform_linux_recordings
        platform_linux_secrets
        platform_linux_shell
+       platform_linux_wayland_gnome
+       platform_linux_wayland_kde
+       platform_linux_wayland_sway
        platform_linux_web
        platform_linux_x11
        tools_files

@@ -1,27 +1,24 @@
 #pragma once
 
 #include "daemon/core.h"
+#include "daemon/display.h"
 #include "platform/linux/apps/programs.h"
 #include "platform/linux/atspi/registry.h"
-#include "platform/linux/x11/capture.h"
-#include "platform/linux/x11/clipboard.h"
-#include "platform/linux/x11/input.h"
-#include "platform/linux/x11/windows.h"
-#include "setup/finding.h"
 #include "tools/apps/tools.h"
 
 namespace deskgate::daemon {
 
 class AppTools {
  public:
-  explicit AppTools(Core& core)
-      : desktop_{core.clock,
+  AppTools(Core& core, Envoy* envoy)
+      : display_(envoy, accessibility_),
+        desktop_{core.clock,
                  programs_,
                  accessibility_,
-                 windows_,
-                 input_,
-                 clipboard_,
-                 capture_,
+                 display_.windows(),
+                 display_.input(),
+                 display_.clipboard(),
+                 display_.capture(),
                  [&core](std::int64_t count) { return core.state.reserve("element", count); },
                  [&core] {
                    const auto names = core.accepted.in_force().deny_apps;
@@ -31,22 +28,22 @@ class AppTools {
   }
 
   const apps::Desktop& desktop() const { return desktop_; }
+  Display& display() { return display_; }
 
-  setup::Findings findings() try {
-    windows_.list();
-    return {setup::essential({.part = "Windows", .meaning = "Apps' windows can be seen."})};
-  } catch (const Failure& failure) {
-    return {setup::essential(setup::broken("Windows", failure.what(), "Start deskgate on your desktop."))};
+  setup::Findings findings() {
+    setup::Findings findings = display_.findings();
+    findings.push_back(setup::essential(
+        accessibility_.is_reachable()
+            ? setup::Finding{.part = "Accessibility", .meaning = "Apps can be read as text."}
+            : setup::broken("Accessibility", "No accessibility bus answers, so apps show only in pictures.",
+                            "Install at-spi2-core, and log in again.")));
+    return findings;
   }
 
  private:
   platform::Programs programs_;
   platform::atspi::Registry accessibility_;
-  platform::x11::Display display_;
-  platform::x11::Windows windows_{display_};
-  platform::x11::Input input_{display_};
-  platform::x11::Clipboard clipboard_{display_};
-  platform::x11::Capture capture_;
+  Display display_;
   const apps::Desktop desktop_;
   apps::Seat seat_;
 };

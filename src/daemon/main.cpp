@@ -7,6 +7,7 @@
 #include "cli/install/installation.h"
 #include "cli/install/programs.h"
 #include "daemon/assistant.h"
+#include "daemon/display_loss.h"
 #include "daemon/process.h"
 #include "http/server.h"
 #include "terminal/cards.h"
@@ -58,10 +59,11 @@ void ask_about_config(Core& core, const std::stop_token& stop) {
 
 // Returns whether to start again.
 bool serve(const Options& options) {
+  const std::unique_ptr<Envoy> envoy = envoy_to_wayland();
   protect_memory();
   const Shutdown shutdown;
   Core core(Paths::of());
-  Tools tools{core};
+  Tools tools{core, envoy.get()};
   Ending ending(core);
   Assistant assistant(core, tools, ending);
 
@@ -75,7 +77,9 @@ bool serve(const Options& options) {
              .storage = tools.system.storage(),
              .bin = tools.system.bin(),
              .setup = assistant},
-            {.show_cards = !options.terminal, .trust_synthetic_input = options.trust_synthetic_input});
+            {.show_cards = !options.terminal,
+             .trust_synthetic_input = options.trust_synthetic_input,
+             .wayland = tools.apps.display().wayland()});
   std::optional<terminal::Cards> cards;
   if (options.terminal) cards.emplace(core.approvals, core.clock);
   assistant.shows_cards = ui.has_display() || options.terminal;
@@ -100,6 +104,7 @@ bool serve(const Options& options) {
     say("There is no display, so whatever needs a card is refused. `deskgate serve --terminal` asks here.");
   }
   const std::jthread config_card([&](const std::stop_token& stop) { ask_about_config(core, stop); });
+  const DisplayLoss display_loss(core.sessions);
   ui.run(shutdown.requested());
   return ending.is_restart();
 }

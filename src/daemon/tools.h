@@ -16,8 +16,9 @@ namespace deskgate::daemon {
 
 struct Tools {
   Core& core;
+  Envoy* envoy;
 
-  AppTools apps{core};
+  AppTools apps{core, envoy};
   FileTools file_tools{core};
   SystemTools system{core, apps.desktop()};
   FilesAndPapers files{core};

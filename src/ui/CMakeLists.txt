@@ -1,1 +1,1 @@
-deskgate_library(USES ui_card ui_panel)
+deskgate_library(USES ui_card ui_panel ui_wayland ui_x11)

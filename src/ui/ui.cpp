@@ -10,16 +10,24 @@
 #include "ui/kit/icons.h"
 #include "ui/kit/theme.h"
 #include "ui/panel/overseer.h"
+#include "ui/wayland/stage.h"
 #include "ui/x11/connection.h"
+#include "ui/x11/stage.h"
 
 namespace deskgate::ui {
 namespace {
 
 class Application {
  public:
-  Application() {
+  explicit Application(platform::wayland::Desktop* desktop)
+      : words_{"deskgate", "-platform", desktop != nullptr ? "wayland;xcb" : "xcb"} {
     prepare_theme();
     qt_.emplace(count_, arguments_.data());
+    if (QApplication::platformName() == "xcb") {
+      stage_ = std::make_unique<x11::Stage>();
+    } else {
+      stage_ = std::make_unique<wayland::Stage>(*desktop);
+    }
     // Qt has just adopted the user's locale, in which C functions may write 1.5 as "1,5".
     std::setlocale(LC_NUMERIC, "C");
     // Otherwise Qt stays mute for a screen reader that starts after the daemon.
@@ -36,11 +44,11 @@ class Application {
   }
 
  private:
-  // Only on X11 can a window tell who clicked it.
-  std::array<std::string, 3> words_{"deskgate", "-platform", "xcb"};
+  std::array<std::string, 3> words_;
   std::array<char*, 4> arguments_{words_[0].data(), words_[1].data(), words_[2].data(), nullptr};
   int count_ = static_cast<int>(words_.size());
   std::optional<QApplication> qt_;
+  std::unique_ptr<Stage> stage_;
 };
 
 }  // namespace
@@ -50,6 +58,7 @@ class Ui::Windows final : public gate::Presenter {
   Windows(Services services, Options options)
       : services_(services),
         options_(options),
+        application_(options.wayland),
         card_(services.clock, options.trust_synthetic_input,
               std::bind_front(&gate::Approvals::answer, &services.approvals)),
         overseer_(services_, options.trust_synthetic_input) {
@@ -83,7 +92,9 @@ class Ui::Windows final : public gate::Presenter {
 };
 
 Ui::Ui(Services services, Options options)
-    : windows_(x11::display_answers() ? std::make_unique<Windows>(services, options) : nullptr) {}
+    : windows_(options.wayland != nullptr || x11::display_answers()
+                   ? std::make_unique<Windows>(services, options)
+                   : nullptr) {}
 
 Ui::~Ui() = default;
 

@@ -7,12 +7,18 @@
 
 #include "ui/panel/services.h"
 
+namespace deskgate::platform::wayland {
+class Desktop;
+}
+
 namespace deskgate::ui {
 
 struct Options {
   // Off when the cards go to a terminal.
   bool show_cards = true;
   bool trust_synthetic_input = false;
+  // Null on X11.
+  platform::wayland::Desktop* wayland = nullptr;
 };
 
 // Made, run and destroyed on the main thread. With no display that answers, it shows nothing and

@@ -7,18 +7,30 @@ import pytest
 from apps.fixtures import browse, lab, pages  # noqa: F401
 from harness.clients import Client
 from harness.daemon import Daemon
-from harness.desktop import Desktop
+from harness.desktops import DESKTOPS, enabled
 from harness.installed import prefix  # noqa: F401
 from harness.user import User
 
 
 def pytest_addoption(parser):
     parser.addoption("--window-manager", default="openbox --sm-disable", help="the command that starts it")
+    parser.addoption("--desktop", default="x11", choices=DESKTOPS)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "only_on(*desktops): the test means nothing on the others")
+
+
+def pytest_collection_modifyitems(config, items):
+    here = config.getoption("desktop")
+    items[:] = [item for item in items if all(here in mark.args for mark in item.iter_markers("only_on"))]
 
 
 @pytest.fixture(scope="session")
 def shared_desktop(pytestconfig):
-    with Desktop(window_manager=pytestconfig.getoption("window_manager").split()) as desktop:
+    name = pytestconfig.getoption("desktop")
+    options = {"window_manager": pytestconfig.getoption("window_manager").split()} if name == "x11" else {}
+    with enabled(DESKTOPS[name](**options)) as desktop:
         yield desktop
 
 
@@ -41,6 +53,7 @@ def start_daemon(desktop, tmp_path):
     with contextlib.ExitStack() as daemons:
 
         def start(config="", args=(), env=None):
+            args = [*desktop.daemon_arguments, *args]
             root = tmp_path / f"daemon{next(numbers)}"
             return daemons.enter_context(Daemon(root, desktop.env | (env or {}), config, args))
 

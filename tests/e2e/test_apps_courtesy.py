@@ -9,7 +9,7 @@ from harness.waiting import wait_until
 def test_the_pointer_and_the_focus_end_where_they_were(desktop, lab):
     running, app = lab("gtk3")
     own = Lab(desktop, "qt5")
-    desktop.run("xdotool", "windowmove", "--sync", own.window, 900, 50)
+    desktop.move(own.window, 900, 50)
     desktop.person.click(*desktop.box(own.window).center)
     wait_until(lambda: desktop.focused_window() == own.window)
     before = desktop.pointer(), own.window
@@ -18,7 +18,8 @@ def test_the_pointer_and_the_focus_end_where_they_were(desktop, lab):
     app.do(set_value("First", "a"), set_value("Agree", True), set_value("Colour", "Blue"), click("Count"))
     assert running.events("focused") == []
     app.do(click("Second"), press("x"), click("First", count=2), press("y"))
-    assert running.events("focused") == [True]
+    # sway tells of the focus again when it gains a keyboard.
+    assert running.events("focused") == [True] * (2 if desktop.name == "sway" else 1)
     assert (desktop.pointer(), desktop.focused_window()) == before
 
     # An open menu keeps the focus until it closes.

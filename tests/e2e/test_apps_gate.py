@@ -7,7 +7,6 @@ import time
 import pytest
 from apps.driving import HERE, PYTHON, App, Lab, click, press, set_value, typing
 from harness.daemon import Daemon
-from harness.waiting import wait_until
 
 
 def test_what_is_never_offered_is_unlisted_and_raises_no_card(desktop, daemon, agent, user):
@@ -87,6 +86,7 @@ def grab(desktop, *arguments):
     return process
 
 
+@pytest.mark.only_on("x11")
 def test_global_shortcuts_are_blocked(desktop, lab):
     running, app = lab("gtk3", "basics", "keys")
     claimant = grab(desktop)
@@ -95,14 +95,13 @@ def test_global_shortcuts_are_blocked(desktop, lab):
     assert running.events("key") == [] and claimant.poll() is None
 
 
+@pytest.mark.only_on("x11", "gnome", "kde")
 def test_a_click_reaches_no_other_window(desktop, lab):
     other = Lab(desktop, "qt5")
     running, app = lab("gtk3", "canvas")
-    desktop.run("wmctrl", "-ir", running.window, "-e", "0,0,100,-1,-1")
-    desktop.run("wmctrl", "-ir", other.window, "-e", "0,300,100,-1,-1", "-b", "add,above")
-    desktop.run("wmctrl", "-ir", other.window, "-b", "add,above")
-    wait_until(lambda: desktop.box(running.window).x < 10 and "ABOVE" in desktop.run("xprop", "-id", other.window))
-    desktop.run("xdotool", "windowmove", "--sync", other.window, 300, 100)
+    desktop.move(running.window, 0, 100)
+    desktop.move(other.window, 300, 100)
+    desktop.keep_above(other.window)
 
     app.get_state(capture="image")
     for point, cause in [((600, 50), "outside"), ((50, -10), "outside"), ((400, 50), "under another window")]:
@@ -125,6 +124,7 @@ def test_input_is_held_while_any_card_is_up(lab, daemon, connect, user):
     assert not held.result().error and running.events("key") == [0xFF0D]
 
 
+@pytest.mark.only_on("x11")
 def test_no_key_reaches_a_screen_lock(desktop, lab):
     running, app = lab("gtk3", "basics", "keys")
     locker = grab(desktop, "all")
@@ -135,6 +135,8 @@ def test_no_key_reaches_a_screen_lock(desktop, lab):
 def test_a_secret_in_the_clipboard_blocks_actions(desktop, lab):
     running, app = lab("gtk3")
     manager = Lab(desktop, "qt5")
+    # On Wayland, only what the user has just used may copy.
+    desktop.person.click(*desktop.box(manager.window).center)
     copy = "[(data := Core.QMimeData()).setText('x'), {}, application.clipboard().setMimeData(data)]"
     manager.ask(copy.format("data.setData('x-kde-passwordManagerHint', b'secret')"))
     assert app.attempt("press_key", keys="ctrl+v").error == "blocked"

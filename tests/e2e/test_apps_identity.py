@@ -156,8 +156,7 @@ def test_a_flatpak(desktop, agent, user, tmp_path):
     assert [app["id"] for app in agent.call("list_apps").structured["apps"]] == [name]
     assert "Flatpak remote example" in card_for(agent, user, name)
     app = App(agent, name).showing("] text")
-    desktop.run("xdotool", "windowmove", window, 0, 40)
-    wait_until(lambda: abs(desktop.box(window).x) < 10, "the window to move")
+    desktop.move(window, 0, 40)
     assert '= "sandboxed"' in app.set_value(index=app.index("text"), value="sandboxed")
 
 

@@ -16,38 +16,36 @@ SCALES = [("gtk4", {"GDK_SCALE": "2"}), ("qt5", {"QT_SCALE_FACTOR": "1.5"}), ("q
 SCALES += [("qt6", {"QT_SCALE_FACTOR": "2"})]
 
 
-def move(desktop, window, x, y):
-    desktop.run("xdotool", "windowmove", window, x, y)
-    wait_until(lambda: abs(desktop.box(window).x - x) < 10, "the window to move")
-
-
+@pytest.mark.only_on("x11")
 @pytest.mark.parametrize("toolkit, env", SCALES, ids=str)
 def test_scale_factors(desktop, lab, toolkit, env):
     running, app = lab(toolkit, env=env)
-    move(desktop, running.window, 310, 30)
+    desktop.move(running.window, 310, 30)
     assert "checked" in app.set_value(name="Agree", value=True)
     assert '= "Blue"' in app.set_value(name="Red", value="Blue")
     app.do(click("Basket", button="right"), click("Rename"))
     assert running.wait_for("renamed") == [True]
 
 
-@pytest.mark.parametrize("scale", [1, 2])
+@pytest.mark.parametrize("scale", [1, pytest.param(2, marks=pytest.mark.only_on("x11"))])
 def test_a_window_that_is_partly_off_the_screen(desktop, lab, scale):
     running, app = lab("gtk3", "canvas", env={"GDK_SCALE": str(scale)})
     running.ask("window.resize(300, 200)")
     wait_until(lambda: desktop.box(running.window).width == 300 * scale)
-    move(desktop, running.window, 200, 100)
+    desktop.move(running.window, 200, 100)
     app.click(name="Canvas")
     assert running.events("canvas") == [[150, 100]]
 
-    move(desktop, running.window, -100, 100)
-    picture = Image.open(io.BytesIO(app.attempt("get_state", capture="image").images[0]))
-    assert picture.size == (300 * scale, 200 * scale) and picture.getpixel((10, 10))[2] > 240
+    desktop.move(running.window, -100, 100)
+    if desktop.takes_pictures:
+        picture = Image.open(io.BytesIO(app.attempt("get_state", capture="image").images[0]))
+        assert picture.size == (300 * scale, 200 * scale)
+        assert (picture.getpixel((10, 10))[2] > 240) == desktop.pictures_what_is_hidden
     place = desktop.box(running.window)
     app.click(x=30 * scale, y=40 * scale)
     assert running.events("canvas")[1:] == [[30, 40]] and desktop.box(running.window) == place
     # Pixels follow the window when it moves.
-    move(desktop, running.window, 400, 200)
+    desktop.move(running.window, 400, 200)
     app.click(x=10 * scale, y=20 * scale)
     assert running.events("canvas")[2:] == [[10, 20]]
 
@@ -55,17 +53,18 @@ def test_a_window_that_is_partly_off_the_screen(desktop, lab, scale):
 @pytest.mark.parametrize("toolkit", ["gtk4", "qt6"])
 def test_an_element_below_the_screen(desktop, lab, toolkit):
     running, app = lab(toolkit)
-    move(desktop, running.window, 200, desktop.size[1] - 100)
+    desktop.move(running.window, 200, desktop.size[1] - 100)
     place = desktop.box(running.window)
     app.click(name="Basket", button="right")
     app.click(name="Rename")
     assert running.wait_for("renamed") == [True] and desktop.box(running.window) == place
 
 
+@pytest.mark.only_on("x11")
 def test_a_second_monitor(tmp_path):
     with Desktop((900, 700), monitors=2) as desktop, Daemon(tmp_path, desktop.env) as daemon, Client(daemon) as agent:
         running = Lab(desktop, "qt6", env={"QT_SCALE_FACTOR": "1.5"})
-        move(desktop, running.window, 1100, 50)
+        desktop.move(running.window, 1100, 50)
         app = App(agent, running.name).allowed_by(User(desktop))
         app.do(click("Agree"), click("Basket", button="right"), click("Rename"))
         assert running.events("agreed") == [True] and running.wait_for("renamed") == [True]

@@ -52,20 +52,21 @@ def test_a_covered_window_has_no_pixel_of_the_other(desktop, lab):
     cover = Lab(desktop, "qt5")
     cover.ask("window.setStyleSheet('background: red')")
     box = desktop.box(running.window)
-    desktop.run("xdotool", "windowmove", "--sync", cover.window, box.x + 100, box.y + 100)
+    desktop.move(cover.window, box.x + 100, box.y + 100)
     wait_until(lambda: desktop.screenshot(box=box).getpixel((110, 300)) == (255, 0, 0), "the cover")
 
     (_, most_red), _, (least_blue, _) = picture(app).getextrema()
-    assert most_red < 20 and least_blue > 235
+    assert most_red < 30 and (least_blue > 235) == desktop.pictures_what_is_hidden
     assert desktop.focused_window() == cover.window
 
 
+@pytest.mark.only_on("x11")
 def test_a_covered_window_that_draws_slowly_is_waited_for(desktop, lab):
     running, app = lab("gtk3", "canvas")
     running.ask("draw_in_halves()")
     cover = Lab(desktop, "qt5")
     box = desktop.box(running.window)
-    desktop.run("xdotool", "windowmove", "--sync", cover.window, box.x + 100, box.y + 100)
+    desktop.move(cover.window, box.x + 100, box.y + 100)
     assert picture(app).getextrema()[2][0] > 235
 
 
@@ -86,7 +87,7 @@ def test_a_window_that_takes_the_focus_gets_no_key(desktop, lab):
     running, app = lab("gtk3", "notes", env={"NO_AT_BRIDGE": "1"}, showing="no accessibility tree")
     call = app.start("type", text="é" * 200_000)
     wait_until(lambda: running.ask("widgets['Notes'].get_buffer().get_char_count()"), "the first keys")
-    desktop.run("wmctrl", "-ia", thief.window)
+    desktop.activate(thief.window)
     reply = call.result()
     assert reply.error == "blocked" and "keys were not sent" in reply.text and "Part of it was done" in reply.text
     assert thief.ask("[text('First'), text('Second'), tabs.currentIndex()]") == ["", "", 0]

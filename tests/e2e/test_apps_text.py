@@ -14,14 +14,9 @@ FIRST = "widgets['First'].get_text()"
 def layout(desktop):
     """Sets the keyboard's layout and Caps Lock, and returns a function that describes the keyboard."""
 
-    def caps_is_on():
-        return "Caps Lock:   on" in desktop.run("xset", "q")
-
     def use(name, caps=False):
-        desktop.run("setxkbmap", name)
-        if caps != caps_is_on():
-            desktop.person.press("Caps_Lock")
-        return lambda: (desktop.run("xmodmap", "-pke"), caps_is_on())
+        desktop.set_keyboard(name, caps)
+        return desktop.keyboard
 
     yield use
     use("us")

@@ -47,13 +47,14 @@ def test_a_click_that_opens_a_modal_dialog_is_sent_once(desktop, daemon, agent, 
 
     # The app is still inside the call that opened the dialog. It must take keys even if the daemon dies.
     daemon.kill()
-    desktop.run("wmctrl", "-a", "Question")
+    desktop.activate(desktop.wait_for_window("Question"))
     desktop.person.click(*desktop.box(desktop.wait_for_window("Question")).center)
     desktop.person.press("Escape")
     wait_until(lambda: not desktop.windows("Question"), "the dialog to close")
     assert running.events("clicked") == ["Ask"] and len(running.events("answered")) == 1
 
 
+@pytest.mark.only_on("x11")
 @pytest.mark.parametrize("toolkit", ["qt5", "qt6"])
 def test_a_menu_that_was_open_before_the_first_read(desktop, lab, toolkit):
     # A card would close the menu, so an earlier process of the app gets the approval.

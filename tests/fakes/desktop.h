@@ -80,6 +80,7 @@ struct Desk : Stage, Programs, Accessibility, Windows, Input, Clipboard, Capture
   std::set<Pid> terminal_hosts;
   std::vector<Launcher> installed;
   bool display_is_gone = false;
+  bool has_hidden_menu = false;
   std::set<Device> grabs;
   std::string global_shortcut;
   Duration idle = kLongAway;
@@ -134,6 +135,7 @@ struct Desk : Stage, Programs, Accessibility, Windows, Input, Clipboard, Capture
     }
     return windows;
   }
+  bool hides_open_menu() override { return has_hidden_menu || Windows::hides_open_menu(); }
   Rect screen() override { return {0, 0, 1920, 1080}; }
   WindowId at(Point point) override {
     for (const Window& window : list()) {

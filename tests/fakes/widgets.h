@@ -94,6 +94,7 @@ struct Pane : Window {
   // Whether the display server, and the app's tree, know of the window.
   bool on_display = true;
   bool in_tree = true;
+  bool modal_in_tree = false;
 };
 
 // What is on the screen, and a journal of all that is done to it. An event is a verb and its object, such as
@@ -208,7 +209,8 @@ class Toolkit : public Tree {
     std::vector<Frame> frames;
     for (const Pane& pane : stage_.panes) {
       if (pane.pid == pid_ && pane.in_tree)
-        frames.push_back({pane.root.ref, pane.title, pane.root.bounds, pane.popup, pane.modal, pane.focused});
+        frames.push_back({pane.root.ref, pane.title, pane.root.bounds, pane.popup,
+                          pane.modal || pane.modal_in_tree, pane.focused});
     }
     return frames;
   }

@@ -38,6 +38,10 @@ struct Window {
   bool file_chooser = false;
   // A panel, dock or desktop background.
   bool shell = false;
+  // Not Xwayland's. Its toolkit may draw a title bar or a shadow that its tree counts otherwise.
+  bool is_wayland = false;
+  // The display does not list its popups, so only its tree tells of them.
+  bool hides_popups = false;
 };
 
 class Windows {
@@ -45,6 +49,8 @@ class Windows {
   virtual ~Windows() = default;
   // From the top of the stack down. Throws no_display.
   virtual std::vector<Window> list() = 0;
+  // Whether the app with the focus has a menu open that `list` leaves out. No other app then gets a click.
+  virtual bool hides_open_menu() { return false; }
   virtual Rect screen() = 0;
   // The window that a click there would reach, or 0.
   virtual WindowId at(Point point) = 0;

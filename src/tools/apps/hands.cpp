@@ -159,6 +159,12 @@ bool Hands::menu_is_up(const std::vector<Window>& all) {
          desktop_.input.grabbed(Device::keyboard);
 }
 
+bool Hands::hidden_menu_is_up(const std::vector<Window>& own) {
+  return std::ranges::any_of(own,
+                             [](const Window& window) { return window.focused && window.hides_popups; }) &&
+         desktop_.windows.hides_open_menu();
+}
+
 std::optional<std::string_view> Hands::object_to_keys() {
   const std::vector<Window> all = desktop_.windows.list();
   if (menu_is_up(all)) return std::nullopt;
@@ -171,7 +177,10 @@ std::optional<std::string_view> Hands::object_to_keys() {
 std::optional<std::string_view> Hands::object_to_pointer(Point point) {
   const std::vector<Window> own = windows_of(desktop_, app_, desktop_.windows.list());
   const auto covers = [&](const Window& window) { return window.visible && window.area.contains(point); };
-  if (std::ranges::none_of(own, covers)) return "That point is outside the app's windows.";
+  if (std::ranges::none_of(own, covers)) {
+    if (hidden_menu_is_up(own)) return std::nullopt;
+    return "That point is outside the app's windows.";
+  }
   if (!desktop_.windows.screen().contains(point))
     return "That point is off the screen. Ask the user to move the window.";
   const auto hit = std::ranges::find(own, desktop_.windows.at(point), &Window::id);
@@ -310,7 +319,8 @@ void Hands::put_back() {
   if ((focus == 0 && !pointer && moves.empty()) || user_has_moved()) return;
   if (pointer) desktop_.input.move(*pointer);
   const std::vector<Window> all = desktop_.windows.list();
-  if (menu_is_up(all)) {
+  if (menu_is_up(all) ||
+      ((focus != 0 || !moves.empty()) && hidden_menu_is_up(windows_of(desktop_, app_, all)))) {
     seat_.owed_focus = focus;
     seat_.owed_moves = std::move(moves);
     return;

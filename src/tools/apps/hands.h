@@ -59,6 +59,7 @@ class Hands {
   bool wait_until_keys_are_read(const Keyboard& keyboard);
   void wait_for_desktop(const std::function<bool(const std::vector<Window>&)>& is_done) const;
   Point move_window(WindowId id, Point by);
+  bool hidden_menu_is_up(const std::vector<Window>& own);
   bool wait_for_user();
   bool wait_for_turn();
   bool bring_forward();

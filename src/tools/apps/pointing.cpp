@@ -5,6 +5,7 @@
 
 #include "tools/apps/locate.h"
 #include "tools/apps/screenshot.h"
+#include "tools/apps/typing.h"
 
 namespace deskgate::apps {
 namespace {
@@ -184,9 +185,31 @@ void forget_pending_focus(Visit& visit) {
   visit.remember([](Memory& memory) { memory.pending_focus.clear(); });
 }
 
+// Where the display does not say where a menu or a drop-down list lies, neither does GTK 4. The arrow keys
+// lead to an item all the same, and the tree tells when they have.
+void choose_by_keys(Visit& visit, const Found& item) {
+  const auto has_cursor = [&] {
+    const Found now = still(visit, item);
+    const Element* row = now.element().within(Family::item);
+    const Element& holder = row != nullptr ? *row : now.element();
+    return holder.focused || holder.selected;
+  };
+  for (std::size_t keys = 0; !has_cursor(); ++keys) {
+    if (keys > item.scene->lines.size())
+      fail(Code::failed, "The arrow keys did not lead to the {}.", mention(item));
+    send_keys(visit, parse_chords(keys == 0 ? "home" : "down"));
+    visit.settle();
+  }
+  send_keys(visit, parse_chords("return"));
+}
+
 }  // namespace
 
 void point_and_click(Visit& visit, const Found& found) {
+  const bool is_item =
+      found.element().is(Family::menu_item) || found.element().within(Family::item) != nullptr;
+  if (found.scene->window.hides_popups && found.line->in_overlay && is_item)
+    return choose_by_keys(visit, found);
   const Aim aim = aim_at(visit, found);
   click_at(visit, *aim.scene, aim.point, Button::left, 1);
 }
@@ -194,6 +217,13 @@ void point_and_click(Visit& visit, const Found& found) {
 void press(Visit& visit, const Found& found) {
   require_operable(found);
   const Element& element = found.element();
+  // Wayland lets an app open a popup only in answer to real input.
+  const bool opens_popup =
+      element.is(Family::menu) || element.is(Family::menu_item) || element.is(Family::combo);
+  if (found.scene->window.is_wayland && opens_popup && element.showing && !found.line->in_overlay &&
+      !found.line->in_closed_menu) {
+    return point_and_click(visit, found);
+  }
   const bool asked = visit.act([&] {
     return found.tree().activate(element) ||
            (element.is(Family::tab) && found.tree().choose(*element.parent, element));

@@ -192,21 +192,28 @@ Scene read_scene(const Desktop& desktop, const App& app, std::vector<Window> win
   // A frame that is no managed window's is a popup. Trees also list popups that are not on the screen.
   std::vector<const TreeFrame*> managed;
   managed.reserve(scene.windows.size());
-  for (const Window& other : scene.windows)
+  for (Window& other : scene.windows) {
     managed.push_back(other.popup ? nullptr : frame_of(frames, other));
+    // Not every display knows which dialogs are modal, or whose they are.
+    if (managed.back() == nullptr || !managed.back()->frame.modal) continue;
+    other.modal = true;
+    if (other.owner == 0 && !own->frame.modal) other.owner = scene.window.id;
+  }
   std::vector<Frame> roots{own->frame};
   for (const TreeFrame& other : frames) {
     if (other.tree != own->tree || std::ranges::count(managed, &other) > 0 || !app.owns(scene.window.pid))
       continue;
     const Rect place = Projection(own->frame.bounds, scene.window)(other.frame.bounds);
-    const bool is_up = std::ranges::any_of(scene.windows, [&](const Window& popup) {
-      return popup.popup && popup.area.contains(place.centre());
-    });
+    const bool is_up = (scene.window.hides_popups && !other.frame.modal) ||
+                       std::ranges::any_of(scene.windows, [&](const Window& popup) {
+                         return popup.popup && popup.area.contains(place.centre());
+                       });
     if (is_up) roots.push_back(other.frame);
     scene.in_flux |= !is_up && other.frame.modal;
   }
   read_lines(scene, roots, reach);
-  if (misses_a_popup(scene) && scene.tree->search_for_popups()) read_lines(scene, roots, reach);
+  if ((misses_a_popup(scene) || scene.window.hides_popups) && scene.tree->search_for_popups())
+    read_lines(scene, roots, reach);
   scene.in_flux |= misses_a_popup(scene);
   return scene;
 }

@@ -5,7 +5,6 @@
 #include <QApplication>
 #include <QScreen>
 #include <QScrollBar>
-#include <QWindow>
 #include <algorithm>
 
 #include "ui/card/body.h"
@@ -77,10 +76,9 @@ void CardWindow::present(const std::optional<Card>& card) {
   build_controls();
   fit();
   // The password dialog must be free to come in front.
-  const bool on_top = card_->stage != Card::Stage::authenticating;
-  windowHandle()->setFlag(Qt::WindowStaysOnTopHint, on_top);
-  show();
-  on_top ? raise() : lower();
+  const bool steps_back = card_->stage == Card::Stage::authenticating;
+  if (!steps_back || !isVisible()) Stage::current().show_above(*this, Stage::Place::middle);
+  if (steps_back) Stage::current().step_back(*this);
   guard_.restart();
   countdown_.start(250ms);
 }

@@ -79,13 +79,13 @@ bool Guard::admits(const QKeyEvent& key) {
 }
 
 gate::Proof Guard::proof_of_input() {
-  const bool counts = trust_synthetic_input_ || (watch_ && watch_->witness.saw_only_a_person());
+  const bool counts = trust_synthetic_input_ || (watch_ && watch_->saw_only_a_person());
   return counts ? gate::Proof::person : gate::Proof::none;
 }
 
 bool Guard::eventFilter(QObject* /*window*/, QEvent* event) {
   if (event->type() == QEvent::Show) {
-    watch_.emplace(static_cast<xcb_window_t>(window_.winId()), [this] { restart(); });
+    watch_ = Stage::current().watch(window_, [this] { restart(); });
     restart();
   } else if (event->type() == QEvent::Hide) {
     watch_.reset();
@@ -98,7 +98,7 @@ bool Guard::eventFilter(QObject* /*window*/, QEvent* event) {
 
 // A window that vanished from above ours can be told of later than the click that fell through it.
 bool Guard::still_ready() {
-  if (watch_) watch_->cover.catch_up();
+  if (watch_) watch_->catch_up();
   return ready();
 }
 

@@ -6,11 +6,10 @@
 #include <QKeyEvent>
 #include <QTimer>
 #include <functional>
-#include <optional>
+#include <memory>
 
 #include "gate/queue.h"
-#include "ui/x11/cover.h"
-#include "ui/x11/witness.h"
+#include "ui/stage/stage.h"
 
 namespace deskgate::ui {
 
@@ -45,13 +44,6 @@ class Guard final : public QObject {
   gate::Proof proof_of_input();
 
  private:
-  // Only a window that shows is watched, so an idle daemon never wakes.
-  struct Watch {
-    Watch(xcb_window_t window, std::function<void()> on_uncovered) : cover(window, std::move(on_uncovered)) {}
-    x11::Cover cover;
-    x11::Witness witness;
-  };
-
   class Protection;
 
   bool eventFilter(QObject* window, QEvent* event) override;
@@ -60,7 +52,8 @@ class Guard final : public QObject {
   QWidget& window_;
   const bool trust_synthetic_input_;
   const Listeners listeners_;
-  std::optional<Watch> watch_;
+  // Only a window that shows is watched, so an idle daemon never wakes.
+  std::unique_ptr<Watch> watch_;
   QTimer first_second_;
   QDeadlineTimer first_second_of_focus_;
   // Whether the guard has stayed down since the last press began.

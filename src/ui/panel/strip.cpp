@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "ui/kit/icons.h"
+#include "ui/stage/stage.h"
 
 namespace deskgate::ui {
 
@@ -34,7 +35,7 @@ void Strip::refresh(const gate::Overview& overview) {
   for (const auto& [session, line] : before) discard(line.widget);
   if (lines_.empty()) return hide();
   place();
-  show();
+  if (!isVisible()) Stage::current().show_above(*this, Stage::Place::top_edge);
 }
 
 Strip::Line Strip::add_line(const std::string& session) {

@@ -82,7 +82,7 @@ def wait_for(text, gone=False):
 class Lab:
     """A running lab app: `toolkit` is gtk3, gtk4, qt5 or qt6."""
 
-    def __init__(self, desktop, toolkit, *parts, env=None, python=None, folder=HERE):
+    def __init__(self, desktop, toolkit, *parts, env=None, python=None, folder=HERE, framed=False):
         self.name = "qt_lab.py" if toolkit.startswith("qt") else f"{toolkit}_lab.py"
         parts = ["PyQt" + toolkit[-1]] if toolkit.startswith("qt") else parts
         python = python or [GTK4_PYTHON if toolkit == "gtk4" else PYTHON]
@@ -94,6 +94,10 @@ class Lab:
         self._answers = queue.Queue()
         threading.Thread(target=self._listen, daemon=True).start()
         self.window = desktop.wait_for_window(pid=self.process.pid)
+        # There the toolkit draws the title bar, and the canvas is to be all of the picture.
+        if "canvas" in parts and desktop.name == "gnome" and not framed:
+            self.ask("window.set_decorated(False), window.resize(520, 420)")
+            wait_until(lambda: desktop.box(self.window).height == self.ask("window.get_allocated_height()"))
 
     def _listen(self):
         for name, value in map(json.loads, self.process.stdout):

@@ -44,6 +44,11 @@ class Daemon:
         self.url = None
         self.home.mkdir(parents=True, exist_ok=True)
         self.configure(config)
+        if "WAYLAND_DISPLAY" in env:
+            # What the compositor reads of the user's settings.
+            for shared in ("xkb", "glib-2.0"):
+                (theirs := Path(env["XDG_CONFIG_HOME"], shared)).mkdir(exist_ok=True)
+                (self.root / "config" / shared).symlink_to(theirs)
 
     def __enter__(self):
         try:
@@ -122,6 +127,9 @@ class Daemon:
         done = self.cli(*args, **options)
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def finding(self, part):
+        return next(each for each in json.loads(self.cli("doctor", "--json").stdout) if each["part"] == part)
 
     def token(self, name):
         return self.ok("token", name).strip()

@@ -47,19 +47,24 @@ class Box:
 class Hands:
     """A pointer and a keyboard on one display."""
 
-    def __init__(self, env):
+    def __init__(self, env, scale=1):
         self._env = env
+        self._scale = scale
 
     def xdotool(self, *arguments):
         subprocess.run(["xdotool", *map(str, arguments)], env=self._env, check=True)
 
     def move(self, x, y):
+        x, y = round(x * self._scale), round(y * self._scale)
         # In two steps: this pointer may be there already, while the other display's is not.
         self.xdotool("mousemove", x, y + 1, "mousemove", x, y)
 
     def click(self, x, y, button=1, count=1):
         self.move(x, y)
         self.xdotool("click", "--repeat", count, "--delay", 10, button)
+
+    def scroll_down(self, notches):
+        self.xdotool("click", "--repeat", notches, "--delay", 1, 5)
 
     def press(self, *keys):
         self.xdotool("key", *keys)
@@ -70,6 +75,12 @@ class Hands:
 
 class Desktop:
     """Use as a context manager. With several monitors, each has `size` and they stand side by side."""
+
+    name = "x11"
+    # What `deskgate serve` needs here.
+    daemon_arguments = ()
+    takes_pictures = True
+    pictures_what_is_hidden = True
 
     def __init__(self, size=(1280, 800), monitors=1, window_manager=("openbox", "--sm-disable")):
         self.size = (size[0] * monitors, size[1])
@@ -84,10 +95,7 @@ class Desktop:
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(self.close)
             self._make_home()
-            self._start_displays()
-            self._start_buses()
-            self.spawn(self._window_manager)
-            wait_until(lambda: self.run("wmctrl", "-m"), "the window manager")
+            self._start()
             on_failure.pop_all()
         return self
 
@@ -166,10 +174,33 @@ class Desktop:
     def pointer(self):
         return tuple(map(int, re.findall(r"\d+", self.run("xdotool", "getmouselocation"))[:2]))
 
+    def move(self, window, x, y):
+        """Asks again and again, since a new window may be placed only after the first time."""
+        wait_until(lambda: self._move(window, x, y) or abs(self.box(window).x - x) < 10, "the window to move")
+
+    def activate(self, window):
+        self.run("wmctrl", "-ia", window)
+
+    def keep_above(self, window):
+        self.run("wmctrl", "-ir", window, "-b", "add,above")
+        wait_until(lambda: "ABOVE" in self.run("xprop", "-id", window), "the window to stay above")
+
+    def set_keyboard(self, layout, caps=False):
+        self.run("setxkbmap", layout)
+        if caps != self.keyboard()[1]:
+            self.person.press("Caps_Lock")
+
+    def keyboard(self):
+        """The keymap, and whether Caps Lock is on."""
+        return self.run("xmodmap", "-pke"), "Caps Lock:   on" in self.run("xset", "q")
+
+    def offset_of(self, title, told):
+        """What to add to the coordinates of a Qt window whose tree says that it lies in the box `told`."""
+        return 0, 0
+
     def screenshot(self, path=None, box=None):
         """What the person sees, as a PIL image. Saves it if given a path."""
-        command = ["import", "-silent", "-window", "root", "-depth", "8", "ppm:-"]
-        image = Image.open(io.BytesIO(subprocess.check_output(command, env=self.env)))
+        image = self._picture(self.env)
         if box:
             image = image.crop((box.x, box.y, box.x + box.width, box.y + box.height))
         if path:
@@ -195,6 +226,22 @@ class Desktop:
     def prefer(self, scheme):
         """Sets the colour scheme to "light" or "dark"."""
         self.run("gsettings", "set", "org.gnome.desktop.interface", "color-scheme", f"prefer-{scheme}")
+
+    def _move(self, window, x, y):
+        self.run("xdotool", "windowmove", window, x, y)
+
+    def _picture(self, env):
+        command = ["import", "-silent", "-window", "root", "-depth", "8", "ppm:-"]
+        return Image.open(io.BytesIO(subprocess.check_output(command, env=env)))
+
+    def _start(self):
+        self._start_displays()
+        self._start_session_bus()
+        self._start_accessibility_bus()
+        # Qt 5 finds the bus only there.
+        wait_until(lambda: '"' in self.run("xprop", "-root", "AT_SPI_BUS"), "the accessibility bus")
+        self.spawn(self._window_manager)
+        wait_until(lambda: self.run("wmctrl", "-m"), "the window manager")
 
     def _make_home(self):
         self.home = self.root / "home"
@@ -224,15 +271,19 @@ class Desktop:
             "GSK_RENDERER": "cairo",
         }
 
-    def _start_displays(self):
+    def _start_outer_display(self, scale=1):
         # One cookie, for any address and display number, keeps other users out.
         fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", os.urandom(16))
         entry = b"\xff\xff" + b"".join(struct.pack(">H", len(field)) + field for field in fields)
         Path(self.env["XAUTHORITY"]).write_bytes(entry)
 
-        width, height = self.size
+        width, height = (int(side * scale) for side in self.size)
         self.env["DISPLAY"] = self._start_x("Xvfb", "-screen", "0", f"{width}x{height}x24")
-        self.person = Hands(dict(self.env))
+        self.person = Hands(dict(self.env), scale)
+
+    def _start_displays(self):
+        width, height = self.size
+        self._start_outer_display()
         self.env["DISPLAY"] = self._start_x("Xephyr", "-no-host-grab", "-screen", f"{width}x{height}")
         self.impostor = Hands(dict(self.env))
         threading.Thread(target=self._keep_awake, args=[self.env["DISPLAY"][1:]], daemon=True).start()
@@ -252,15 +303,16 @@ class Desktop:
         common = ["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-dpi", "96"]
         return ":" + self._first_line([*command, *common, "-auth", self.env["XAUTHORITY"]])
 
-    def _start_buses(self):
+    def _start_session_bus(self):
         config = self.root / "bus.conf"
         config.write_text(BUS_CONFIG.format(socket=self.root / "run/bus"))
         self._first_line(["dbus-daemon", "--nofork", "--print-address", f"--config-file={config}"])
+
+    def _start_accessibility_bus(self):
         self.spawn(["/usr/libexec/at-spi-bus-launcher", "--launch-immediately"])
-        published = wait_until(
-            lambda: re.search('"(.+)"', self.run("xprop", "-root", "AT_SPI_BUS")), "the accessibility bus"
-        )
-        self.accessibility_bus = published[1]
+        self.wait_for_service("org.a11y.Bus")
+        ask = ["gdbus", "call", "--session", "-d", "org.a11y.Bus", "-o", "/org/a11y/bus"]
+        self.accessibility_bus = self.run(*ask, "-m", "org.a11y.Bus.GetAddress").split("'")[1]
 
     def _first_line(self, command):
         line = self.spawn(command, stdout=subprocess.PIPE, text=True).stdout.readline().strip()

@@ -5,12 +5,14 @@ import dbus
 from .desktop import Box
 
 ACCESSIBLE = "org.a11y.atspi.Accessible"
-STATES = {"checked": 4, "enabled": 8, "focused": 12, "selected": 23, "showing": 25}
+STATES = {"active": 1, "checked": 4, "enabled": 8, "focused": 12, "selected": 23, "showing": 25}
 
 
 class Element:
-    def __init__(self, bus, owner, path):
-        self._bus, self._owner, self._path = bus, owner, path
+    """`offset` gives what to add to its coordinates for the screen's."""
+
+    def __init__(self, bus, owner, path, offset=lambda: (0, 0)):
+        self._bus, self._owner, self._path, self.offset = bus, owner, path, offset
 
     def __eq__(self, other):
         return (self._owner, self._path) == (other._owner, other._path)
@@ -34,12 +36,17 @@ class Element:
         return str(self.call(ACCESSIBLE, "GetRoleName"))
 
     @property
-    def box(self):
+    def told_box(self):
         return Box(*map(int, self.call("org.a11y.atspi.Component", "GetExtents", "u", 0)))
 
     @property
+    def box(self):
+        told, (dx, dy) = self.told_box, self.offset()
+        return Box(told.x + dx, told.y + dy, told.width, told.height)
+
+    @property
     def children(self):
-        return [Element(self._bus, *child) for child in self.call(ACCESSIBLE, "GetChildren")]
+        return [Element(self._bus, *child, self.offset) for child in self.call(ACCESSIBLE, "GetChildren")]
 
     def has(self, state):
         """False for every state once the element is gone."""
@@ -71,6 +78,7 @@ class Element:
 
 class Reader:
     def __init__(self, desktop):
+        self._desktop = desktop
         self._bus = dbus.bus.BusConnection(desktop.accessibility_bus)
 
     def close(self):
@@ -81,6 +89,7 @@ class Reader:
         for app in Element(self._bus, "org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root").children:
             for window in settled(lambda: app.children) or []:
                 if window.has("showing") and settled(lambda: window.name) == title:
+                    window.offset = lambda: self._desktop.offset_of(title, window.told_box)
                     return window
         return None
 

@@ -62,7 +62,7 @@ class User:
         self.hands.move(*self.element("Request").box.center)
 
         def at_end():
-            self.hands.xdotool("click", "--repeat", 20, "--delay", 1, 5)
+            self.hands.scroll_down(20)
             return "Scroll to the end" not in self.read()
 
         wait_until(at_end, "the end of the card")
@@ -84,13 +84,13 @@ class User:
     def focus_card(self):
         """Clicks a corner of the card, once it responds."""
         self.button(self.buttons()[0])
-        window = self.desktop.wait_for_window(CARD)
-        box = self.desktop.box(window)
-        self.hands.click(box.x + 5, box.y + 5)
-        wait_until(lambda: self.desktop.focused_window() == window, "the card to have the focus")
+        card = self.reader.window(CARD)
+        self.hands.click(card.box.x + 5, card.box.y + 5)
+        wait_until(lambda: card.has("active"), "the card to have the focus")
 
     def sees_card(self):
-        return bool(self.desktop.windows(CARD))
+        # On Wayland it may be a layer, which is no window.
+        return bool(self.desktop.windows(CARD) if self.desktop.name == "x11" else self.reader.window(CARD))
 
     def wait_for_no_card(self):
         wait_until(lambda: not self.sees_card(), "the card to go")

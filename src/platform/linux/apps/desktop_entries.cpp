@@ -165,7 +165,11 @@ std::shared_future<int> launch(const DesktopEntry& entry, const std::vector<std:
   if (!info) fail(Code::stale, "{} is no longer installed.", entry.name);
   GList* uris = nullptr;
   GError* error = nullptr;
+  GAppLaunchContext* context = g_app_launch_context_new();
+  // It is for the daemon's own windows, and would hide some of another Qt program's.
+  g_app_launch_context_unsetenv(context, "QT_WAYLAND_USE_BYPASSWINDOWMANAGERHINT");
   const Finally release([&] {
+    g_object_unref(context);
     g_list_free_full(uris, g_free);
     g_clear_error(&error);
   });
@@ -174,7 +178,7 @@ std::shared_future<int> launch(const DesktopEntry& entry, const std::vector<std:
   std::shared_future<int> first;
   const auto flags = static_cast<GSpawnFlags>(G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                                               G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL);
-  if (g_desktop_app_info_launch_uris_as_manager(info.get(), uris, nullptr, flags, detach, nullptr, watch,
+  if (g_desktop_app_info_launch_uris_as_manager(info.get(), uris, context, flags, detach, nullptr, watch,
                                                 &first, &error) == 0) {
     fail(Code::failed, "{} could not be started: {}.", entry.name, error->message);
   }

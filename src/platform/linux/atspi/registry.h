@@ -15,6 +15,11 @@ class Registry : public apps::Accessibility {
 
   std::vector<apps::Pid> processes() override;
   std::vector<std::shared_ptr<apps::Tree>> trees(apps::Pid pid) override;
+  bool is_reachable() {
+    processes();
+    const std::scoped_lock lock(mutex_);
+    return bus_.has_value();
+  }
 
  private:
   void connect();

@@ -1,0 +1,1 @@
+deskgate_library(USES platform_linux_wayland PACKAGES gio-2.0)

@@ -1,0 +1,1 @@
+deskgate_library(USES platform_linux_wayland)
