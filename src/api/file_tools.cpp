@@ -107,10 +107,12 @@ Fields RunTool::fields() {
     if (!value.is_object()) fail(Code::invalid_params, "`options` must be an object.");
     options = value.get_object();
   };
-  return {
-      {"tool", &tool, "The file tool.", {.required = true, .choices = names_of<FileTool>()}},
-      {"files", &files, "Absolute paths, or ones under ~.", {.required = true, .min = 1, .max = kMostFiles}},
-      {"options", Custom{describe, keep}, "list_file_tools says which tool takes which."}};
+  return {{"tool", &tool, "The file tool.", {.required = true, .choices = names_of<FileTool>()}},
+          {"files",
+           &files,
+           "Absolute or under ~. A folder gives its files.",
+           {.required = true, .min = 1, .max = kMostFiles}},
+          {"options", Custom{describe, keep}, "list_file_tools says which tool takes which."}};
 }
 
 }  // namespace deskgate::api

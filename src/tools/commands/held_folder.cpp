@@ -4,11 +4,12 @@
 #include <sys/stat.h>
 
 #include "base/failure.h"
+#include "base/home.h"
 
 namespace deskgate::tools::commands {
 
 HeldFolder::HeldFolder(const std::string& path, const std::filesystem::path& home)
-    : given_(path == "~" || path.starts_with("~/") ? home.string() + path.substr(1) : path) {
+    : given_(expand_home(path, home)) {
   if (!given_.is_absolute()) fail(Code::invalid_params, "`cwd` must be an absolute path, or start with ~/.");
   std::error_code error;
   real_ = std::filesystem::canonical(given_, error);

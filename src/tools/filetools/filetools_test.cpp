@@ -107,6 +107,23 @@ struct FileTools : testing::Test, fakes::World, Worker {
   }
 };
 
+TEST_F(FileTools, AFolderStandsForItsFilesOfTheRightKindInOrder) {
+  for (const char* name : {"p10.JPG", "p2.png", "p01.pdf", "a.zip", "notes.txt", ".hidden.jpg", "deep/a.jpg"})
+    make(std::string("scans/") + name);
+  fs::create_symlink(make(".secret.jpg"), home / "scans/link.jpg");
+  const auto taken = [&](const char* tool) {
+    EXPECT_EQ(outcome_of(run(tool, {"~/scans"})), "ok");
+    std::string names;
+    const gate::Card card = user.cards().back();
+    for (const auto& line : card.notice.details) names += line.text.substr(line.text.rfind('/'), 4);
+    return names;
+  };
+  EXPECT_EQ(taken("images_to_pdf"), "/p2./p10");
+  EXPECT_EQ(taken("strip_metadata"), "/p01/p2./p10");
+  EXPECT_EQ(taken("split_pdf"), "/p01");
+  EXPECT_EQ(taken("unzip"), "/a.z");
+}
+
 TEST_F(FileTools, ListsEveryToolWithItsOwnOptionsAndNoCard) {
   const json::value tools = result_of(call("list_file_tools")).at("tools");
   ASSERT_EQ(tools.as_array().size(), names_of<FileTool>().size());
@@ -167,7 +184,7 @@ TEST_F(FileTools, RefusesWithACauseAndNoCard) {
       {run("zip", {"a.pdf"}), "absolute path"},
       {run("zip", {"~/gone"}), "not_found: Cannot read"},
       {run("zip", {"~/pipe"}), "neither a file nor a folder"},
-      {run("split_pdf", {"~/folder"}), "only zip takes"},
+      {run("split_pdf", {"~/folder"}), "no file directly in it that split_pdf takes: PDFs"},
       {run("split_pdf", {make("empty.pdf", 0)}), "is empty"},
       {run("split_pdf", {make("huge.pdf", kMostDocumentBytes + 1)}), "over the limit of 2"},
       {run("zip", {make("huge.iso", kMostArchiveBytes + 1)}), "One archive takes at most"},

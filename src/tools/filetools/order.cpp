@@ -7,6 +7,7 @@
 #include "base/failure.h"
 #include "base/size.h"
 #include "base/text.h"
+#include "tools/filetools/contents.h"
 #include "tools/filetools/limits.h"
 #include "tools/filetools/names.h"
 
@@ -73,10 +74,21 @@ std::size_t add_contents(Order& order, const Source& folder) {
 void check_source(const Source& source, api::FileTool tool) {
   if (tool == api::FileTool::zip) return;
   const std::string path = source.path.string();
-  if (source.folder) fail(Code::invalid_params, "{} is a folder, which only zip takes.", path);
   if (source.bytes == 0) fail(Code::invalid_params, "{} is empty.", path);
   const std::uint64_t most = tool == api::FileTool::unzip ? kMostArchiveBytes : kMostDocumentBytes;
   if (source.bytes > most) fail(Code::invalid_params, "{} is over the limit of {}.", path, size_text(most));
+}
+
+// zip takes a folder as it is.
+std::vector<fs::path> with_folders_opened(const api::FileToolSpec& spec, const std::vector<fs::path>& given) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : given) {
+    std::error_code told_later;
+    const bool opens = spec.tool != api::FileTool::zip && fs::is_directory(path, told_later);
+    std::ranges::copy(opens ? files_for(spec, path) : std::vector{path}, std::back_inserter(files));
+    if (files.size() > api::RunTool::kMostFiles) break;
+  }
+  return files;
 }
 
 void take_files(Order& order, const std::vector<fs::path>& files) {
@@ -99,13 +111,14 @@ void take_files(Order& order, const std::vector<fs::path>& files) {
 
 Order Order::of(const Request& request) {
   Order order{.spec = api::spec_of(request.tool)};
-  const std::size_t count = request.files.size();
+  const std::vector<fs::path> files = with_folders_opened(order.spec, request.files);
+  const std::size_t count = files.size();
   if (count < order.spec.fewest_files || count > api::RunTool::kMostFiles) {
     fail(Code::invalid_params, "{} takes from {} to {} files.", name_of(request.tool),
          order.spec.fewest_files, api::RunTool::kMostFiles);
   }
   take_options(order, request.options);
-  take_files(order, request.files);
+  take_files(order, files);
   const bool too_much = order.sources.size() > kMostArchiveEntries || order.bytes() > kMostArchiveBytes;
   if (request.tool == api::FileTool::zip && too_much) {
     fail(Code::invalid_params, "One archive takes at most {} files and {}.", kMostArchiveEntries,

@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "base/home.h"
 #include "base/size.h"
 #include "base/text.h"
 #include "tools/filetools/limits.h"
@@ -54,7 +55,7 @@ class Reach {
 
   // It is checked before it is looked for, so that a refusal does not tell whether it exists.
   fs::path find(const std::string& given) const {
-    const fs::path path = given == "~" || given.starts_with("~/") ? home_.string() + given.substr(1) : given;
+    const fs::path path = expand_home(given, home_);
     if (!path.is_absolute())
       fail(Code::invalid_params, "{} must be an absolute path, or start with ~/.", given);
     fs::path real = resolved(numbers::unmask_path(path));

@@ -32,7 +32,8 @@ Path item_at(const Path& path) {
   Path item =
       names_itself ? fs::canonical(path.parent_path(), error) / path.filename() : fs::canonical(path, error);
   if (error || !fs::exists(fs::symlink_status(item, error)))
-    fail(Code::not_found, "Cannot find {}: {}.", shown_path(path), error.message());
+    fail(Code::not_found, "Cannot find {}: {}.{}", shown_path(path), error.message(),
+         path.native().find('*') == std::string::npos ? "" : " Name each item: wildcards are not expanded.");
   return item;
 }
 

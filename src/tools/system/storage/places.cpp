@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/failure.h"
+#include "base/home.h"
 #include "tools/numbers/paths.h"
 #include "tools/system/shared/report.h"
 
@@ -59,7 +60,7 @@ Places Places::of(const Paths& own, const Environment& environment) {
 }
 
 Path Places::expand(const std::string& given) const {
-  const Path path = given == "~" || given.starts_with("~/") ? home.string() + given.substr(1) : given;
+  const Path path = expand_home(given, home);
   if (!path.is_absolute() || given.find('\0') != std::string::npos) {
     fail(Code::invalid_params, "`{}` is not an absolute path, nor one that starts with ~/.", shown(given));
   }
