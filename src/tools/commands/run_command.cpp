@@ -1,6 +1,7 @@
 #include "tools/commands/run_command.h"
 
 #include <algorithm>
+#include <future>
 
 #include "api/commands.h"
 #include "base/text.h"
@@ -107,18 +108,28 @@ api::Result run_to_the_end(const Order& order, const gate::Permit& permit, const
 
 api::Result leave_running(const Order& order, const gate::Permit& permit, const Parts& parts) {
   json::object result;
+  const auto ended = std::make_shared<std::promise<json::object>>();
+  std::future<json::object> end = ended->get_future();
   const auto start = [&](const std::filesystem::path& file) -> Background::Work {
     const auto log = std::make_shared<LogFile>(file);
     const auto run = std::make_shared<Run>(order, permit, parts);
     result = {{"pid", run->pid()}, {"log", file.string()}};
-    const auto finish = [log, run](const std::stop_token& stop) {
-      const auto ending =
-          run->finish([&](Stream /*stream*/, std::string_view bytes) { log->add(bytes); }, stop);
-      log->add(fmt::format("\n[deskgate: {}]\n", Run::in_words(ending, stop)));
+    const auto finish = [log, run, ended](const std::stop_token& stop) {
+      Excerpt output;
+      const auto keep = [&](Stream /*stream*/, std::string_view bytes) {
+        log->add(bytes), output.add(bytes);
+      };
+      const std::string how = Run::in_words(run->finish(keep, stop), stop);
+      log->add(fmt::format("\n[deskgate: {}]\n", how));
+      ended->set_value({{"ended", how}, {"output", output.text()}});
     };
     return {fmt::format("{} (pid {})", shorten(run->masked_command(), 80), run->pid()), finish};
   };
   parts.background.run(start, permit);
+  if (end.wait_for(parts.first_moments) == std::future_status::ready) {
+    const json::object last = end.get();
+    result.insert(last.begin(), last.end());
+  }
   return api::Result::of(std::move(result));
 }
 

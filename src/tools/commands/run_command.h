@@ -16,6 +16,9 @@ struct Parts {
   Shell& shell;
   Background& background;
   std::filesystem::path home;
+  // How long a command in the background is watched, so that one that fails at once is not reported as
+  // started.
+  Duration first_moments = 300ms;
 };
 
 void add_tools(gate::Toolbox& toolbox, const Parts& parts);

@@ -42,7 +42,7 @@ struct RunCommand : testing::Test, fakes::World, Shell {
   Script script = [](auto&, auto&) { return Process::Ending{0}; };
 
   RunCommand() {
-    add_tools(toolbox, {keys, state.history, *this, background, home.path});
+    add_tools(toolbox, {keys, state.history, *this, background, home.path, 1ms});
     controls.add_key({"api", "https://a", "X: {key}", "API"}, "s3cret-value");
     user.answers(Answer::allow_once);
   }
@@ -169,6 +169,15 @@ TEST_F(RunCommand, InTheBackgroundStaysInTheUsersReachOnceItsAgentHasGone) {
     end(live.id);
     EXPECT_TRUE(eventually([&] { return last_outcome() == "Stopped" && sessions.all().empty(); }));
   }
+}
+
+TEST_F(RunCommand, InTheBackgroundSaysSoIfItEndsAtOnce) {
+  fakes::World patient;
+  add_tools(patient.toolbox, {keys, state.history, *this, background, home.path, 1min});
+  patient.user.answers(Answer::allow_once);
+  script = [](auto& sink, auto&) { return sink(Stream::err, "Port in use"), Process::Ending{1}; };
+  EXPECT_THAT(text_of(patient.call("run_command", R"({"command": "serve", "background": true})")),
+              testing::EndsWith(R"("ended":"Exit code 1","output":"Port in use"})"));
 }
 
 TEST_F(RunCommand, KeepsOnlyTheLatestLogs) {
