@@ -13,6 +13,8 @@ namespace deskgate::api {
 namespace {
 
 constexpr std::size_t kMostQuotedCharacters = 60;
+// The texts in a list are names and paths.
+constexpr std::int64_t kMostItemCharacters = 4'096;
 
 // Reads one value into the member that a slot points to.
 class Reader {
@@ -58,7 +60,9 @@ class Reader {
   void operator()(std::vector<T>* member) const {
     expect(value_.is_array(), "a list");
     bound(static_cast<double>(value_.get_array().size()), "have", "item");
-    const Limits each{.choices = limits_.choices};
+    const Limits each{
+        .max = std::is_same_v<T, std::string> ? std::optional(kMostItemCharacters) : std::nullopt,
+        .choices = limits_.choices};
     member->clear();
     for (const json::value& item : value_.get_array()) {
       const std::string name = fmt::format("{}[{}]", name_, member->size());
