@@ -5,6 +5,7 @@
 #include "base/paths.h"
 #include "daemon/config.h"
 #include "daemon/masked_log.h"
+#include "daemon/tidier.h"
 #include "gate/controls.h"
 #include "platform/linux/clock/boot_clock.h"
 #include "platform/linux/indexing/desktop.h"
@@ -46,6 +47,7 @@ struct Core {
   gate::Gate gate{clock, toolbox, approvals, state.rules, log, config.patience};
   gate::Controls controls{
       {clock, toolbox, gate, approvals, sessions, state.rules, state.tokens, keys, state.history, log}};
+  Tidier tidier{controls.changes()};
 };
 
 }  // namespace deskgate::daemon

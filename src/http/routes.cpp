@@ -150,6 +150,7 @@ mcp::Service Routes::service(const Exchange& exchange, const std::shared_ptr<gat
               [this, session, &visit = exchange.visit](gate::Call call) {
                 call.session = session;
                 call.process = visit.process;
+                const Pacer::Turn turn(pacer_, session->caller().id);
                 return services_.gate.call(call);
               },
           .clock = &services_.clock,

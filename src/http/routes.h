@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "http/mcp_endpoint.h"
+#include "http/pacer.h"
 #include "http/seats.h"
 #include "http/services.h"
 #include "http/visit.h"
@@ -42,6 +43,7 @@ class Routes {
   const std::string url_;
   McpEndpoint mcp_;
   Seats seats_;
+  mutable Pacer pacer_;
 };
 
 }  // namespace deskgate::http
