@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/finally.h"
 #include "base/rest.h"
 
 namespace deskgate::daemon {
@@ -33,7 +34,8 @@ void wind_down() {
 
 DisplayLoss::DisplayLoss(gate::Sessions& sessions) {
   guarded = &sessions;
-  std::atexit(wind_down);
+  // Not atexit, before which the statics that calls have made since would be destroyed.
+  thread_local const Finally on_exit(wind_down);
 }
 
 DisplayLoss::~DisplayLoss() {

@@ -6,7 +6,7 @@
 namespace deskgate::daemon {
 
 // While it lives, such an exit first ends every call with its reply and its audit record, and says why. Make
-// it just before the event loop starts, so that it comes before whatever else an exit sets off.
+// it on the main thread, after Qt.
 class DisplayLoss {
  public:
   explicit DisplayLoss(gate::Sessions& sessions);
