@@ -11,13 +11,12 @@ Updates::Status Updates::status() const {
 }
 
 void Updates::begin(Phase phase) {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (status_.phase != Phase::unchecked && status_.phase != Phase::checked) return;
-    status_.phase = phase;
-    status_.trouble.clear();
-    begun_.notify_one();
-  }
+  std::unique_lock lock(mutex_);
+  if (status_.phase != Phase::unchecked && status_.phase != Phase::checked) return;
+  status_.phase = phase;
+  status_.trouble.clear();
+  lock.unlock();
+  begun_.notify_one();
   parts_.on_change();
 }
 
