@@ -167,7 +167,12 @@ def test_a_flood_delays_nobody_for_long_and_erases_no_change(daemon, user, agent
     token = daemon.token("hog")
     calls = [{"name": "x" * 500}] * 200 + [{"name": "list_processes"}, {"name": "get_storage"}] * 10
 
-    def flood(_over):
+    def is_rotated_away():
+        return (daemon.state / "audit.jsonl.5").exists()
+
+    def flood(over):
+        if is_rotated_away():
+            return over.wait()
         with Client(daemon, token) as hog:
             for call in [hog.request("tools/call", **call) for call in calls * 5]:
                 call.result()
@@ -176,7 +181,7 @@ def test_a_flood_delays_nobody_for_long_and_erases_no_change(daemon, user, agent
     with contextlib.ExitStack() as hogs:
         for _ in range(16):
             hogs.enter_context(repeating(flood))
-        while not (daemon.state / "audit.jsonl.5").exists():
+        while not is_rotated_away():
             for tool in ("list_saved_keys", "list_processes"):
                 start = time.monotonic()
                 assert daemon.cli("call", tool).returncode == 0

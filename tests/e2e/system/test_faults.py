@@ -239,3 +239,24 @@ def test_after_a_restart_of_the_accessibility_bus_new_apps_are_read_and_the_card
 
         wait_until(allowed, "the card to take Return")
     assert 'button "Count"' in reading.result().text
+
+
+def test_when_the_display_goes_the_daemon_ends_its_work_and_says_why(own_desktop, tmp_path):
+    desktop, daemon, agent = own_desktop
+    with contextlib.closing(User(desktop)) as user:
+        left = user.answering("Allow once", agent.call, "run_command", command="sleep 600", background=True)
+        running = agent.start("run_command", command="sleep 601")
+        user.answer("Allow once")
+        waiting = agent.start("run_command", command=f">{tmp_path}/ran")
+        user.read("/ran")
+    desktop.end(started(desktop, "Xephyr"))
+
+    assert daemon.process.wait(30) == 1 and "The display has gone" in daemon.log()
+    assert waiting.result().error == running.result().error == "no_display"
+    assert "Nothing was done" in waiting.result().text and "Part of it was done" in running.result().text
+    assert [record["outcome"] for record in daemon.audit()[-2:]] == ["no_display"] * 2
+    assert not (tmp_path / "ran").exists() and not os.path.exists(f"/proc/{left.structured['pid']}")
+
+    assert [entry["outcome"] for entry in history(daemon.start())] == ["Stopped"] * 2
+    assert agent.call("list_saved_keys").error is None
+    assert agent.call("run_command", command="true").error == "no_display"
