@@ -35,7 +35,7 @@ X-KDE-Wayland-Interfaces=org_kde_kwin_fake_input,org_kde_kwin_keystate
 X-KDE-DBUS-Restricted-Interfaces=org.kde.KWin.ScreenShot2
 """
 
-KEYS = {"Escape": 1, "Return": 28, "Caps_Lock": 58} | dict(zip("asdfgh", range(30, 36)))
+KEYS = {"Escape": 1, "Return": 28, "Caps_Lock": 58} | dict(zip("abcdefgh", (30, 48, 46, 32, 18, 33, 34, 35)))
 
 SCRIPT = """
 const all = workspace.windowList ? workspace.windowList() : workspace.clientList();

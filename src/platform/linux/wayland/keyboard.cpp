@@ -107,7 +107,11 @@ std::vector<apps::Chord> Keyboard::spell(std::span<const apps::Chord> chords) co
       keys.push_back(chord);
       continue;
     }
+    // It takes no number that begins under Caps Lock.
+    const std::vector<apps::Chord> caps_lock(users_.has_caps_lock() ? 1 : 0, {.name = "caps_lock"});
+    keys.insert(keys.end(), caps_lock.begin(), caps_lock.end());
     keys.push_back({.modifiers = {.ctrl = true, .shift = true}, .character = 'u'});
+    keys.insert(keys.end(), caps_lock.begin(), caps_lock.end());
     std::ranges::move(apps::chords_for(fmt::format("{:x} ", std::uint32_t{chord.character})),
                       std::back_inserter(keys));
   }

@@ -9,7 +9,7 @@ xkb_keysym_t symbol_of(const apps::Chord& chord) {
                             : xkb_keysym_from_name(chord.name.c_str(), XKB_KEYSYM_CASE_INSENSITIVE);
 }
 
-Keymap::Keymap(const std::string& text, std::uint32_t group, bool caps_lock) {
+Keymap::Keymap(const std::string& text, std::uint32_t group, bool caps_lock) : caps_lock_(caps_lock) {
   const std::shared_ptr<xkb_context> context(xkb_context_new(XKB_CONTEXT_NO_FLAGS), xkb_context_unref);
   if (context) {
     xkb_context_set_log_level(context.get(), XKB_LOG_LEVEL_CRITICAL);

@@ -51,6 +51,7 @@ class Keymap {
   // Throws unsupported if there is no such key.
   std::uint32_t modifier(xkb_keysym_t symbol) const;
 
+  bool has_caps_lock() const { return caps_lock_; }
   xkb_keymap* get() const { return keymap_.get(); }
 
  private:
@@ -59,6 +60,7 @@ class Keymap {
   Table tabulate(std::uint32_t group, bool caps_lock) const;
 
   std::shared_ptr<xkb_keymap> keymap_;
+  bool caps_lock_;
   Table for_text_;
   Table for_shortcuts_;
 };
