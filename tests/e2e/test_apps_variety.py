@@ -1,9 +1,11 @@
 """Apps with habits of their own. Each job needs no guess and no screenshot."""
 
 import io
+import re
 import subprocess
 
 from apps.driving import HERE, PYTHON, App, click, index_of, press, set_value, wait_for
+from apps.office import launch_office
 from PIL import Image
 
 PDF = """%PDF-1.1
@@ -91,3 +93,10 @@ def test_a_view_that_only_draws_its_rows_is_said_to_need_a_screenshot(lab):
     running, app = lab("gtk4")
     running.ask("add_tree_view()")
     assert "canvas" in app.click(name="Old", role="tab") and 'capture: "image"' in app.get_state()
+
+
+def test_a_drop_down_list_of_libreoffice(desktop, agent, user, tmp_path):
+    launch_office(desktop, "writer", tmp_path / "office")
+    app = App(agent, "LibreOffice Writer").allowed_by(user, showing="paragraph")
+    app.do(click("Format", "menu"), click("Page Style"), wait_for("Organizer"), click("Page", "tab"))
+    assert re.search(r'"Width:" = "(14.80 cm|5.83″)"', app.set_value(name="Format:", value="A5"))

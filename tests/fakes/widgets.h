@@ -246,7 +246,14 @@ class Toolkit : public Tree {
     const Widget& own = widget(field.ref);
     const std::string& text = own.formula.empty() ? own.value : own.formula;
     const bool hides = own.is(Family::password);
-    return {hides ? masked(field, text) : text, own.selection_start, own.selection_end, hides};
+    return {.text = hides ? masked(field, text) : text, .is_masked = hides};
+  }
+
+  FieldText text_and_selection(const Element& field) override {
+    FieldText whole = text(field);
+    whole.selection_start = widget(field.ref).selection_start;
+    whole.selection_end = widget(field.ref).selection_end;
+    return whole;
   }
 
   std::string masked(const Element& /*field*/, const std::string& text) override {

@@ -68,6 +68,7 @@ class Tree {
   // Empty where the element has no place.
   virtual Rect bounds(const Element& element) = 0;
   virtual FieldText text(const Element& field) = 0;
+  virtual FieldText text_and_selection(const Element& field) = 0;
   // What a field that hides `text` tells of it. Toolkits differ on what one character is.
   virtual std::string masked(const Element& field, const std::string& text) = 0;
   virtual double maximum(const Element& number) = 0;

@@ -159,7 +159,8 @@ api::Result perform_all(Visit& visit, std::span<const api::Action> actions) {
       std::visit([&](const auto& step) { perform(visit, step); }, action);
       ++done;
       // A value that was read back has had its effect. Anything else may still be opening a dialog.
-      if (done == actions.size() || !std::holds_alternative<api::SetValue>(action)) settled = visit.settle();
+      if (done == actions.size() || !std::holds_alternative<api::SetValue>(action))
+        settled = visit.settle(!std::holds_alternative<api::WaitFor>(action));
     }
     return {.text = (actions.size() > 1 ? fmt::format("Did all {} actions.\n", done) : "") +
                     changes(visit, settled)};

@@ -45,7 +45,7 @@ bool has_landed(const FieldText& before, std::string_view after, std::string_vie
 // Returns false, with nothing done, if the text needs keys and has a tab, which would leave the field.
 bool type_in_field(Visit& visit, const Found& field, const std::string& text) {
   const Element& element = field.element();
-  const FieldText before = field.tree().text(element);
+  const FieldText before = field.tree().text_and_selection(element);
   if (visit.act([&] { return field.tree().insert_text(element, before, text); })) {
     visit.remember([&](Memory& memory) { memory.pending_focus = element.ref; });
   } else {
@@ -127,8 +127,9 @@ void give_focus(Visit& visit, const Found& found) {
   if (is_focused()) return;
 
   // Taking the focus selects a field's text, or moves its caret.
-  const std::optional<FieldText> text =
-      found.element().editable ? std::optional(found.tree().text(found.element())) : std::nullopt;
+  const std::optional<FieldText> text = found.element().editable
+                                            ? std::optional(found.tree().text_and_selection(found.element()))
+                                            : std::nullopt;
   if (!visit.act([&] { return field.tree().focus(field.element()); })) {
     // Clicking anything else would do more than focus it.
     if (!text && !found.element().is(Family::cell))

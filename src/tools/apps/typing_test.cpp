@@ -189,7 +189,7 @@ TEST_F(Typing, ALabelThatIsForNothingStandsForTheControlBesideOrBelowIt) {
   window.add(kLabel, "Notes", {100, 300, 80, 20});
   window.add(kLabel, "Tags", {300, 300, 80, 20});
   const Widget& below = window.add(kText, "", {100, 325, 150, 20});
-  window.add(kText, "", {185, 200, 10, 20}).hidden();
+  window.add(kList, "", {185, 200, 10, 20});
   set("Width", "5");
   set("Notes", "none");
   EXPECT_EQ(beside.value + below.value, "5none");
@@ -276,6 +276,18 @@ TEST_F(Typing, AComboBoxThatHidesItsChoicesIsOpenedAndClosed) {
   EXPECT_THAT(set("Red", "Teal"), HasSubstr(R"(The combo box has no choice "Teal". It has: "Blue".)"));
   EXPECT_THAT(set("Red", "Blue"), EndsWith(R"(combo box = "Blue")"));
   EXPECT_EQ(desk.events(), "activate ; keys <escape>; activate ; left 250,210");
+}
+
+TEST_F(Typing, AComboBoxThatTellsNoValueIsOpenedAgainToSeeIt) {
+  bool is_chosen = false;
+  window.add(kCombo, "Paper").on_click = [&] {
+    Widget& item = desk.pop_up(pid, {200, 200, 100, 100}).root.add(kItem, "A5", {200, 200, 100, 20});
+    item.with(&Element::selected, is_chosen).on_click = [&] { desk.panes.pop_front(); };
+  };
+  desk.when("keys <escape>", [&] { desk.panes.pop_front(); });
+  EXPECT_THAT(set("Paper", "A5"), StartsWith(R"(failed: The combo box "Paper" did not take that value.)"));
+  desk.when("left", [&] { is_chosen = true; });
+  EXPECT_THAT(set("Paper", "A5"), EndsWith(R"(combo box "Paper")"));
 }
 
 TEST_F(Typing, ADatesPartsAreKnownByTheirGreatestValues) {

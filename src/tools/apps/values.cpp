@@ -153,6 +153,19 @@ void choose_in_list(Visit& visit, const Found& list, const std::string& value) {
   read_back(visit, choice, [](const Line& line) { return line.element->selected || line.element->checked; });
 }
 
+// Leaves the combo box open, unless it has no such choice.
+Found open_for_choice(Visit& visit, const Found& combo, const std::string& value) {
+  std::vector<std::string> names;
+  press(visit, combo);
+  visit.settle();
+  Found choice = find_choice(visit, combo, value, names);
+  if (!choice) {
+    send_keys(visit, parse_chords("escape"));
+    refuse_choice(combo, value, names);
+  }
+  return choice;
+}
+
 void choose_in_combo(Visit& visit, const Found& combo, const std::string& value) {
   if (combo.line->value == value) return;
   std::vector<std::string> names;
@@ -165,14 +178,15 @@ void choose_in_combo(Visit& visit, const Found& combo, const std::string& value)
   }
   if (!choice && !names.empty()) refuse_choice(combo, value, names);
   if (!choice || !visit.act([&] { return choice.tree().choose(combo.element(), choice.element()); })) {
-    press(visit, combo);
-    visit.settle();
-    choice = find_choice(visit, combo, value, names);
-    if (!choice) {
-      send_keys(visit, parse_chords("escape"));
-      refuse_choice(combo, value, names);
-    }
+    choice = open_for_choice(visit, combo, value);
     point_and_click(visit, choice);
+    visit.settle();
+    // One that does not tell its value is opened again, to see what is selected.
+    if (const Found now = visit.look_again(combo); now && now.line->value.empty()) {
+      const bool is_selected = open_for_choice(visit, now, value).element().selected;
+      send_keys(visit, parse_chords("escape"));
+      if (is_selected) return;
+    }
   }
   read_back(visit, combo, [&](const Line& line) { return line.value == choice.line->name; });
 }

@@ -95,7 +95,7 @@ Found Visit::look_again(const Found& found) {
   return again;
 }
 
-std::shared_ptr<Scene> Visit::settle() {
+std::shared_ptr<Scene> Visit::settle(bool may_be_due) {
   const Clock& clock = desktop_.clock;
   const std::string before = last_on_screen_ ? gist(*last_on_screen_) : "";
   const std::vector<std::string> written = look_before_writes() ? written_ : std::vector<std::string>();
@@ -112,8 +112,8 @@ std::shared_ptr<Scene> Visit::settle() {
       std::string now = gist(*scene);
       if (now != last) changed = clock.now();
       last = std::move(now);
-      const bool had_effect =
-          ((is_calm || last != before) && !scene->in_flux) || looked - start >= kPacesForAnEffect * pace;
+      const bool had_effect = ((is_calm || !may_be_due || last != before) && !scene->in_flux) ||
+                              looked - start >= kPacesForAnEffect * pace;
       if ((had_effect && looked - changed >= pace) || looked - start > kLongestSettling) return scene;
       // An app that is read without a break never gets to draw, and so seems to stand still.
       permit_.sleep(pace);

@@ -52,8 +52,9 @@ class Visit {
   std::shared_ptr<Scene> look_before_writes() const;
   // The same element in a fresh look, whatever has become of it. Empty if it is gone.
   Found look_again(const Found& found);
-  // Looks until the app has stopped changing. Null if it has gone, or is too busy to say.
-  std::shared_ptr<Scene> settle();
+  // Looks until the app has stopped changing. Null if it has gone, or is too busy to say. While nothing has
+  // changed, it waits longer if an effect `may_be_due`.
+  std::shared_ptr<Scene> settle(bool may_be_due = true);
 
   // Whether `holds` comes true in time. An app too busy to answer is waited for.
   bool eventually(Duration patience, const std::function<bool()>& holds) const;

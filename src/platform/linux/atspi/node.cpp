@@ -101,11 +101,13 @@ void unwrap_menu_button(Element& element) {
   element.role = role_of(RoleId::filler);
 }
 
-// A view that draws its content and has no object for any of it.
+// A view that takes the focus and draws its content, with no object for anything but its column headers.
 bool is_only_drawn(const Node& node, const Element& element) {
-  if (node.toolkit == Toolkit::gtk4 && (node.name == "GtkTreeView" || node.role == RoleId::tree_table))
-    return element.find([](const Element& below) { return below.is(Family::item); }) == nullptr;
-  return element.is(Family::wrapper) && node.child_count == 0 && node.has(State::focusable) &&
+  const auto is_header = [&](const Node* child) {
+    return node.toolkit == Toolkit::gtk4 && child->family() == Family::button;
+  };
+  return element.is(Family::wrapper) && node.has(State::focusable) && !node.in_page &&
+         node.toolkit != Toolkit::webkit && std::ranges::all_of(node.children, is_header) &&
          node.parent != nullptr &&
          (node.parent->role == RoleId::scroll_pane || node.parent->role == RoleId::directory_pane);
 }
@@ -155,6 +157,12 @@ apps::Role role_for(const Node& node) {
       !node.has(State::checkable))
     return role_of(RoleId::label);
   if (node.toolkit == Toolkit::gtk4 && node.name == "GtkToggleButton") return role_of(RoleId::toggle_button);
+  // LibreOffice hides a combo box, and shows a toggle button of its own beside it.
+  if (node.toolkit == Toolkit::gtk3 && node.role == RoleId::toggle_button && node.name.empty() &&
+      node.parent != nullptr && node.parent->children.size() == 3) {
+    const Node& beside = *node.parent->children[1];
+    if (beside.family() == Family::combo && !beside.has(State::visible)) return role_of(beside.role);
+  }
   if (role.family == Family::wrapper && is_popup(node)) return {"popover", Family::dialog};
   return role;
 }

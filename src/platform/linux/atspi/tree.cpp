@@ -231,12 +231,14 @@ bool Tree::is_unchanged(const apps::Element& field, const std::vector<std::strin
     node.name = reply.text();
     read_borrowed_name(*link, node);
   });
-  std::vector<std::string> frames_now;
+  bool has_same_frames = true;
+  const auto expect = [&](const Object& frame, bool up) {
+    link->send(frame, kGetState, [&, up](Message& reply) { has_same_frames &= is_up({reply.bits()}) == up; });
+  };
+  for (const std::string& frame : frames) expect(object_of(*link, {.ref = frame}), true);
   link->send(link->root(), kGetChildren, [&](Message& reply) {
     for (const Object& frame : reply.objects()) {
-      link->send(frame, kGetState, [&, frame](Message& states) {
-        if (is_up({states.bits()})) frames_now.push_back(frame.owner + frame.path);
-      });
+      if (std::ranges::count(frames, frame.owner + frame.path) == 0) expect(frame, false);
     }
   });
   link->run();
@@ -246,7 +248,7 @@ bool Tree::is_unchanged(const apps::Element& field, const std::vector<std::strin
                       element.multi_line, element.focused);
   };
   const std::optional<apps::Element> now = to_element(node);
-  return frames_now == frames && now && facts(*now) == facts(field);
+  return has_same_frames && now && facts(*now) == facts(field);
 }
 
 std::optional<apps::Element> Tree::cell(const apps::Element& sheet, int row, int column) {
@@ -288,18 +290,30 @@ apps::FieldText Tree::text(const apps::Element& field) {
                                 : '=' + formula.substr(0, formula.find('\\'));
     return text;
   }
+  if (field.is(apps::Family::password)) {
+    const int length = std::max(0, link->get(object, kCharacterCount).integer());
+    return {.text = std::string(static_cast<std::size_t>(length), '*'), .is_masked = true};
+  }
+  read_whole_text(*link, object, field.multi_line, text.text);
+  link->run();
+  if (is_browser(link->toolkit_of(object))) text.text = without_marks(std::move(text.text));
+  text.is_masked = is_mask(text.text);
+  if (text.is_masked) text.text.assign(utf8::length(text.text), '*');
+  return text;
+}
+
+apps::FieldText Tree::text_and_selection(const apps::Element& field) {
+  apps::FieldText text = this->text(field);
+  const Turn link(*this);
+  const Object object = object_of(*link, field);
   int length = 0;
   int caret = 0;
   int selections = 0;
-  if (!field.is(apps::Family::password)) read_whole_text(*link, object, field.multi_line, text.text);
   link->get(object, kCharacterCount, [&](Message& reply) { length = std::max(0, reply.integer()); });
   link->get(object, kCaretOffset, [&](Message& reply) { caret = reply.integer(); });
   link->send(object, {kText, "GetNSelections"}, [&](Message& reply) { selections = reply.integer(); });
   link->run();
   const bool in_browser = is_browser(link->toolkit_of(object));
-  if (in_browser) text.text = without_marks(std::move(text.text));
-  text.is_masked = field.is(apps::Family::password) || is_mask(text.text);
-  if (text.is_masked) text.text.assign(static_cast<std::size_t>(length), '*');
   // A field that has never had the focus has no caret, or in Chromium has it at the start.
   const bool has_caret = caret >= 0 && caret <= length && (field.focused || !in_browser);
   text.selection_start = text.selection_end = has_caret ? caret : length;

@@ -24,6 +24,7 @@ class Tree : public apps::Tree {
   std::optional<apps::Element> cell(const apps::Element& sheet, int row, int column) override;
   apps::Rect bounds(const apps::Element& element) override;
   apps::FieldText text(const apps::Element& field) override;
+  apps::FieldText text_and_selection(const apps::Element& field) override;
   std::string masked(const apps::Element& field, const std::string& text) override;
   double maximum(const apps::Element& number) override;
   Duration pace() const override { return pace_; }

@@ -35,6 +35,17 @@ bool is_click(Toolkit toolkit, std::string_view action) {
   return kClicks.contains(fold(action)) && (toolkit != Toolkit::qt || action != "Toggle");
 }
 
+// In newer GTK 4, a tree's row is one button, of which only the arrow takes a click. Negative elsewhere.
+int expanding_action(Link& link, const Object& object, const Element& element) {
+  if (link.toolkit() != Toolkit::gtk4 || element.within(Family::item) == nullptr) return -1;
+  Message actions = link.call(object, {kAction, "GetActions"});
+  int index = 0;
+  for (actions.enter(); actions.enter(); actions.leave(), ++index) {
+    if (actions.text() == "listitem.toggle-expand") return index;
+  }
+  return -1;
+}
+
 // GTK 4 shows a button pressed for a while before it clicks it. So does Qt, but for a tool button.
 Duration press_time(Link& link, const Object& object, const Element& element, std::string_view action) {
   if (!element.is(Family::button) && !element.is(Family::toggle)) return 0ms;
@@ -64,7 +75,8 @@ bool Tree::activate(const Element& element) {
     const Object object = object_of(*link, element);
     if (!can_click(*link, element) || !implements(*link, object, kAction)) return false;
     const std::string action(link->call(object, kGetActionName, 0).text());
-    if (!is_click(link->toolkit(), action) || !link->change(object, kDoAction, 0)) return false;
+    const int index = is_click(link->toolkit(), action) ? 0 : expanding_action(*link, object, element);
+    if (index < 0 || !link->change(object, kDoAction, index)) return false;
     wait = press_time(*link, object, element, action);
   }
   std::this_thread::sleep_for(wait);

@@ -116,12 +116,20 @@ void Keyboard::tap(std::span<const apps::Chord> chords) {
 }
 
 void Keyboard::hold(apps::Modifiers modifiers, bool down) {
-  const std::array<std::pair<bool, xcb_keysym_t>, 3> keys{{{modifiers.ctrl, XKB_KEY_Control_L},
-                                                           {modifiers.alt, XKB_KEY_Alt_L},
-                                                           {modifiers.shift, XKB_KEY_Shift_L}}};
-  for (const auto& [is_held, symbol] : keys) {
-    if (is_held) press(layout_.at(symbol).code, down);
+  const std::array<std::tuple<bool, xcb_keysym_t, xcb_keysym_t>, 3> keys{
+      {{modifiers.ctrl, XKB_KEY_Control_L, XKB_KEY_Control_R},
+       {modifiers.alt, XKB_KEY_Alt_L, XKB_KEY_Alt_R},
+       {modifiers.shift, XKB_KEY_Shift_L, XKB_KEY_Shift_R}}};
+  // All are found before any goes down. The user may have given the left one another job.
+  std::vector<xcb_keycode_t> codes;
+  for (const auto& [is_held, left, right] : keys) {
+    if (!is_held) continue;
+    const auto key = layout_.find(layout_.contains(left) ? left : right);
+    if (key == layout_.end())
+      fail(Code::unsupported, "The keyboard layout has no key for one of the modifiers.");
+    codes.push_back(key->second.code);
   }
+  for (const xcb_keycode_t code : codes) press(code, down);
 }
 
 void Keyboard::press(xcb_keycode_t code, bool down) const {

@@ -91,19 +91,21 @@ class Questions {
       return std::nullopt;
 
     const Rect area{origin->dst_x, origin->dst_y, geometry->width, geometry->height};
-    return apps::Window{.id = id_,
-                        .title = title.text().empty() ? from_old_title(old_title.text())
-                                                      : utf8::scrub(std::string(title.text())),
-                        .area = area,
-                        .with_frame = grown(area, frame, 1),
-                        .without_shadow = grown(area, shadow, -1),
-                        .owner = owner.words().empty() ? 0 : owner.words().front(),
-                        .popup = attributes->override_redirect != 0,
-                        .visible = attributes->map_state == XCB_MAP_STATE_VIEWABLE,
-                        .modal = state.has(x.atom("_NET_WM_STATE_MODAL")),
-                        .file_chooser = role.text() == "GtkFileChooserDialog" || role.text() == "file_dialog",
-                        .shell = type.has(x.atom("_NET_WM_WINDOW_TYPE_DOCK")) ||
-                                 type.has(x.atom("_NET_WM_WINDOW_TYPE_DESKTOP"))};
+    return apps::Window{
+        .id = id_,
+        .title =
+            title.text().empty() ? from_old_title(old_title.text()) : utf8::scrub(std::string(title.text())),
+        .area = area,
+        .with_frame = grown(area, frame, 1),
+        .without_shadow = grown(area, shadow, -1),
+        .owner = owner.words().empty() ? 0 : owner.words().front(),
+        .popup = attributes->override_redirect != 0,
+        .visible = attributes->map_state == XCB_MAP_STATE_VIEWABLE,
+        // LibreOffice's drop-down lists call themselves modal.
+        .modal = state.has(x.atom("_NET_WM_STATE_MODAL")) && attributes->override_redirect == 0,
+        .file_chooser = role.text() == "GtkFileChooserDialog" || role.text() == "file_dialog",
+        .shell =
+            type.has(x.atom("_NET_WM_WINDOW_TYPE_DOCK")) || type.has(x.atom("_NET_WM_WINDOW_TYPE_DESKTOP"))};
   }
 
  private:
