@@ -39,7 +39,8 @@ def click_row(stage: Stage, app: App, pid: int, toolkit: str, line: str, name: s
 
     # xa11y cannot press a toggle button of GTK 3.
     theirs = peers(stage, "click", pid, name, names=PEERS[:1] if toolkit == "GTK 3" else PEERS)
-    return Row(f"A click with its diff, {toolkit}", median_ms(click_and_see), theirs, 5)
+    what = "a tool button of Qt" if toolkit == "Qt" else toolkit
+    return Row(f"A click with its diff, {what}", median_ms(click_and_see), theirs, 5)
 
 
 def windows(stage: Stage, agent: Client) -> Iterator[Row]:

@@ -4,9 +4,12 @@ import io
 import re
 import subprocess
 
+import pytest
 from apps.driving import HERE, PYTHON, App, click, index_of, press, set_value, wait_for
 from apps.office import launch_office
 from PIL import Image
+
+pytestmark = pytest.mark.only_on("x11")
 
 PDF = """%PDF-1.1
 1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj

@@ -1,10 +1,13 @@
 """What the X server allows, and few desktops do."""
 
+import pytest
 from apps.driving import App, Lab, press, typing
 from harness.clients import Client
 from harness.daemon import Daemon
 from harness.desktop import Desktop
 from harness.user import User
+
+pytestmark = pytest.mark.only_on("x11")
 
 
 def test_odd_monitors_keys_and_titles(tmp_path):
