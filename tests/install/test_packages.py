@@ -10,7 +10,10 @@ from pathlib import Path
 
 import pytest
 from harness.daemon import DESKGATE
-from harness.installed import findings
+from harness.desktops import click_enable
+from harness.installed import Installed, findings
+from harness.sway import Sway
+from harness.user import User
 from releases import pack, run
 
 pytest_plugins = ["accounts"]
@@ -59,6 +62,17 @@ def test_the_tarball_runs_on_its_own_libraries_and_is_removed_without_the_state(
     assert not list(account.root.glob("config/autostart/*"))
     run(unpacked / "install", env=account.env)
     assert "codex" in account.start().ok("token", "--list")
+
+
+def test_the_tarball_carries_what_wayland_takes(unpacked, tmp_path):
+    hidden = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", next(Path("/usr/lib").glob("*/qt6/plugins"))]
+    with Sway() as desktop, contextlib.closing(User(desktop)) as user:
+        with Installed(unpacked / "bin/deskgate", tmp_path, desktop.env) as daemon:
+            del daemon.env["DISPLAY"]
+            click_enable(user, daemon.start(through=hidden))
+            assert findings(daemon)[1] == 0
+            said = user.answering("Allow once", daemon.ok, "call", "run_command", '{"command": "echo allowed"}')
+            assert "allowed" in said
 
 
 def test_the_tarball_replaces_no_other_installation(account, unpacked):
