@@ -98,9 +98,10 @@ def test_a_tool_that_lacks_its_helper_names_the_package(start_daemon, connect, u
     picture, pdf = str(photo(daemon.home / "a.jpg")), str(document(daemon.home / "a.pdf"))
     agent = connect(daemon)
     user.answering("Accept", agent.call, "search_files", query="a")
+    to_webp = {"tool": "convert_images", "files": [picture], "options": {"format": "webp"}}
     for package, tool, arguments in [("libvips-tools", "read_document", {"path": picture}),
                                      ("poppler-utils", "read_document", {"path": pdf}),
-                                     ("libvips-tools", "run_tool", {"tool": "compress_images", "files": [picture]}),
+                                     ("libvips-tools", "run_tool", to_webp),
                                      ("tesseract-ocr", "run_tool", {"tool": "ocr_pdf", "files": [pdf]})]:
         call = agent.start(tool, **arguments)
         if user.is_asked_by(call):
