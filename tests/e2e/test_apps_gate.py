@@ -7,6 +7,7 @@ import time
 import pytest
 from apps.driving import HERE, PYTHON, App, Lab, click, press, set_value, typing
 from harness.daemon import Daemon
+from harness.waiting import wait_until
 
 
 def test_what_is_never_offered_is_unlisted_and_raises_no_card(desktop, daemon, agent, user):
@@ -137,6 +138,7 @@ def test_a_secret_in_the_clipboard_blocks_actions(desktop, lab):
     manager = Lab(desktop, "qt5")
     # On Wayland, only what the user has just used may copy.
     desktop.person.click(*desktop.box(manager.window).center)
+    wait_until(lambda: desktop.focused_window() == manager.window and manager.ask("window.isActiveWindow()"))
     copy = "[(data := Core.QMimeData()).setText('x'), {}, application.clipboard().setMimeData(data)]"
     manager.ask(copy.format("data.setData('x-kde-passwordManagerHint', b'secret')"))
     assert app.attempt("press_key", keys="ctrl+v").error == "blocked"

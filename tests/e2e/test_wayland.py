@@ -99,6 +99,18 @@ def test_the_card_and_the_strip_lie_above_a_full_screen_window(desktop, lab, age
     assert waiting.result().error == "stopped" and len(running.events("canvas")) == 1
 
 
+def test_the_strip_does_not_inherit_the_focus(desktop, lab, user):
+    below = Lab(desktop, "qt5")
+    running, app = lab("gtk3")
+    for _ in range(3):
+        app.click(name="Count")
+        user.button("Stop", "Agent at work")
+        desktop.end(running.process)
+        wait_until(lambda: desktop.focused_window() == below.window, "the focus to pass to the other window")
+        running = Lab(desktop, "gtk3", "basics")
+        app.showing("Count")
+
+
 def test_return_allows_once_the_card_has_been_given_the_keyboard(agent, user):
     call = agent.start("run_command", command="true")
     user.focus_card()

@@ -51,7 +51,8 @@ Envoy::Envoy() {
   ::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data());
   line_ = Descriptor(ends[0]);
   const Descriptor far_end(ends[1]);
-  if (!line_ || (pid_ = ::fork()) < 0)
+  if (line_) pid_ = ::fork();
+  if (pid_ < 0)
     fail(Code::failed, "Cannot start a process: {}.", std::strerror(errno));
   if (pid_ > 0) return;
   line_ = Descriptor();

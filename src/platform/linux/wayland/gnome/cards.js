@@ -2,7 +2,7 @@
 import Clutter from "gi://Clutter";
 
 import { isPhysical, now } from "./seat.js";
-import { stack } from "./windows.js";
+import { isShowing, next, stack } from "./windows.js";
 
 const CARD = "Approval needed";
 const STRIP = "Agent at work";
@@ -18,7 +18,7 @@ export class Cards {
   #listeners = Object.entries({
     "window-created": (_, window) => this.#adopt(window),
     "notify::focus-window": () => this.#giveFocusBack(),
-    restacked: () => this.#rise(),
+    restacked: () => this.pid && next(() => this.#rise()),
   }).map(([signal, handler]) => global.display.connect(signal, handler));
 
   destroy() {
@@ -60,6 +60,7 @@ export class Cards {
     window.make_above();
     window.stick();
     const place = () => {
+      if (!isShowing(window)) return;
       const { width, height } = window.get_frame_rect();
       const room = window.get_work_area_current_monitor();
       const top = window.get_title() === STRIP ? 0 : Math.max(0, room.height - height) / 3;
@@ -74,8 +75,12 @@ export class Cards {
     const focus = global.display.focus_window;
     if (!this.#floats(focus)) return void (this.#users = focus ?? this.#users);
     const isWanted = focus.get_title() === CARD && Clutter.get_current_event() && focus.is_above();
-    const isThere = this.#users?.get_compositor_private() && this.#users.showing_on_its_workspace();
-    if (!isWanted && isThere) this.#users.focus(global.display.get_current_time_roundtrip());
+    if (isWanted) return;
+    next(() => {
+      const others = stack().map((actor) => actor.meta_window).filter((window) => !window.skip_taskbar);
+      const heir = [this.#users, ...others].find((window) => isShowing(window) && !this.#floats(window));
+      if (global.display.focus_window === focus) heir?.focus(global.display.get_current_time_roundtrip());
+    });
   }
 
   #rise() {

@@ -16,8 +16,19 @@ const LONGEST_SEIZURE_MS = 500;
 const four = ({ x, y, width, height }) => [x, y, width, height];
 const now = () => global.display.get_current_time_roundtrip();
 
+// From the top down. An actor outlives its window for a while, and to touch that window would crash the shell.
 export function stack() {
-  return global.get_window_actors().filter((actor) => !actor.is_destroyed()).reverse();
+  const alive = new Set(global.display.list_all_windows());
+  return global.get_window_actors().filter((actor) => alive.has(actor.meta_window)).reverse();
+}
+
+export function isShowing(window) {
+  return global.display.list_all_windows().includes(window) && window.showing_on_its_workspace();
+}
+
+// Before any more input, but not within a signal: Mutter does not survive a change of focus inside another.
+export function next(action) {
+  GLib.idle_add(GLib.PRIORITY_HIGH, () => void action());
 }
 
 function find(id) {
@@ -60,7 +71,7 @@ export class Windows {
   #keeper = null;
   #claimant = null;
   #timer = 0;
-  #listener = global.display.connect("notify::focus-window", () => this.#keepFocus());
+  #listener = global.display.connect("notify::focus-window", () => this.#keeper && next(() => this.#keepFocus()));
 
   constructor(Main) {
     this.#main = Main;
@@ -131,8 +142,7 @@ export class Windows {
 
   #keepFocus() {
     const focus = global.display.focus_window;
-    const isThere = this.#keeper?.get_compositor_private() && this.#keeper.showing_on_its_workspace();
-    if (!isThere || !focus || focus.get_pid() === this.#keeper.get_pid()) return;
+    if (!this.#keeper || !isShowing(this.#keeper) || !focus || focus.get_pid() === this.#keeper.get_pid()) return;
     this.#claimant = focus;
     this.#keeper.focus(now());
   }
@@ -146,6 +156,6 @@ export class Windows {
     if (this.#timer) GLib.source_remove(this.#timer);
     const claimant = this.#claimant;
     [this.#keeper, this.#claimant, this.#timer] = [null, null, 0];
-    if (claimant?.get_compositor_private()) claimant.focus(now());
+    if (claimant && isShowing(claimant)) claimant.focus(now());
   }
 }
