@@ -6,6 +6,8 @@
 
 #include <array>
 #include <cstring>
+#include <span>
+#include <thread>
 
 #include "api/catalog.h"
 #include "base/finally.h"
@@ -23,6 +25,7 @@ using Steady = std::chrono::steady_clock;
 
 // For `echo … | deskgate mcp`: a client that closes the input but still reads gets its quick answers.
 constexpr Duration kGrace = 1s;
+constexpr Duration kAwake = 500us;
 // How often a daemon that is down is looked for, for a client that wants to hear of its tools.
 constexpr Duration kBetweenLooks = 2s;
 
@@ -74,7 +77,7 @@ class Relay {
            .events = static_cast<short>(behind ? POLLIN | POLLOUT : POLLIN)},
           {.fd = STDOUT_FILENO},
       }};
-      ::poll(watched.data(), watched.size(), milliseconds_to_wait());
+      await(watched);
       const auto [input, daemon, output] = watched;
       if (output.revents != 0) return;
       if ((daemon.revents & ~POLLOUT) != 0) read_daemon();
@@ -87,6 +90,15 @@ class Relay {
   }
 
  private:
+  // Waking an idle core takes longer than a quick call does, so an answer is first looked out for awake.
+  void await(std::span<pollfd> watched) const {
+    while (link_ && !link_->pending.empty() && Steady::now() < link_->last_heard + kAwake) {
+      if (::poll(watched.data(), watched.size(), 0) != 0) return;
+      std::this_thread::yield();
+    }
+    ::poll(watched.data(), watched.size(), milliseconds_to_wait());
+  }
+
   int milliseconds_to_wait() const {
     if (input_closed_) return 50;
     return (link_ ? !link_->pending.empty() : misses_daemon()) ? 1000 : -1;
