@@ -284,6 +284,13 @@ def test_a_new_repository_is_disarmed_while_it_runs(project, watches):
         assert process.returncode == 0 and set_aside(project) == expected
 
 
+def test_a_new_worktree_gets_no_hooks_of_its_own(project):
+    project.outside(f"git init -q; git config core.hooksPath checks; {GIT} commit -q --allow-empty -m One")
+    project.inside("""git worktree add -q side; mkdir side/checks; touch side/checks/pre-commit
+                      timeout 20 sh -c 'until test -e side/checks.from-sandbox; do sleep 0.05; done'""")
+    assert set_aside(project) == ["side/checks.from-sandbox"]
+
+
 def test_an_agent_that_keeps_arming_repositories_is_ended(project):
     done = project.run(project.command(f"for n in $(seq 1000); do {ARM.format('r$n')}; done; echo finished"))
     assert done.returncode != 0 and not done.stdout and "so the sandbox was ended" in done.stderr

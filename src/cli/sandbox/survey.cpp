@@ -57,6 +57,20 @@ std::multimap<std::string, std::string> git_settings(const fs::path& file) {
   return settings;
 }
 
+// A linked worktree has its repository's settings, but looks for a relative `core.hooksPath` in its own
+// folder.
+std::vector<fs::path> hooks_of_worktree(const fs::path& folder) {
+  const fs::path own = target_of_pointer(folder / ".git");
+  if (own.empty()) return {};
+  const fs::path common = target_of_pointer(own / "commondir");
+  std::vector<fs::path> hooks;
+  for (const auto& [key, value] : git_settings((common.empty() ? own : common) / "config")) {
+    const fs::path path = (folder / value / "").lexically_normal().parent_path();
+    if (key == "hookspath" && path != folder && is_within(path, folder)) hooks.push_back(path);
+  }
+  return hooks;
+}
+
 class Surveyor {
  public:
   Surveyor(Survey& survey, const fs::path& top) : survey_(survey), top_(top) {}
@@ -74,6 +88,8 @@ class Surveyor {
     if (error) survey_.unreadable.insert(folder);
     const auto has = [&](const char* name) { return entries.contains(name); };
     if (is_repository(has)) add_repository(folder, is_whole_repository(has));
+    if (has(".git"))
+      std::ranges::for_each(hooks_of_worktree(folder), [&](const fs::path& hooks) { guard(hooks); });
     for (const auto& [name, type] : entries) {
       const bool is_folder = type == fs::file_type::directory;
       if (type == fs::file_type::socket) survey_.sockets.insert(folder / name);
@@ -146,7 +162,7 @@ bool is_sign_of_git(const fs::path& name) {
 std::vector<fs::path> read_by_git(const fs::path& folder) {
   std::error_code absent;
   const auto has = [&](const char* name) { return fs::exists(fs::symlink_status(folder / name, absent)); };
-  std::vector<fs::path> paths;
+  std::vector<fs::path> paths = hooks_of_worktree(folder);
   if (!fs::is_directory(fs::symlink_status(folder / ".git", absent))) paths.push_back(folder / ".git");
   if (!is_repository(has)) return paths;
   for (const char* name : kRepositoryParts) paths.push_back(folder / name);
