@@ -348,6 +348,13 @@ TEST_F(Files, CountEachPurchaseOnceAndKeepCurrenciesApart) {
   EXPECT_EQ(result.at("items").at(5).at("also_in").as_array().size(), 3U);
 }
 
+TEST_F(Files, AnEmptySearchNamesTheFoldersThatFit) {
+  write("Summer Trip/IMG_1.jpg");
+  EXPECT_EQ(ask("search_files", R"({"query": "trip photos"})").at("folders"),
+            json::array{(root / "Summer Trip").native()});
+  EXPECT_THAT(to_text(ask("search_files", R"({"query": "zebra"})").at("hint")), HasSubstr("Only file names"));
+}
+
 TEST_F(Files, BoundTheirSums) {
   std::string rows = "Date,Payee,Amount\n";
   for (int shop = 0; shop < 130; ++shop) rows += fmt::format("2024-03-05,Shop {},-1.00\n", shop);

@@ -53,6 +53,11 @@ class Filter {
     }
   }
 
+  bool has_a_word_of(std::string_view name) const {
+    return std::ranges::any_of(words_,
+                               [&](const std::string& word) { return name.find(word) != std::string::npos; });
+  }
+
  private:
   bool passes(const Entry& entry) const {
     return entry.size >= search_.min_size.value_or(0) &&
@@ -98,6 +103,20 @@ json::object describe(const Hit& hit) {
           {"type", type}};
 }
 
+// People name the folder "Trip", and leave the photos in it as the camera named them.
+void suggest_folders(const Folders& folders, const Filter& filter, json::object& result) {
+  constexpr std::size_t kMost = 10;
+  json::array named;
+  for (auto known = folders.begin(); known != folders.end() && named.size() < kMost; ++known) {
+    const std::string& path = known->second.masked_path;
+    if (filter.has_a_word_of(papers::plain(std::string_view(path).substr(path.rfind('/') + 1))))
+      named.emplace_back(path);
+  }
+  result["hint"] = named.empty() ? "Only file names are matched, never text. Try fewer words, or `kind`."
+                                 : "No file's name fits, but these folders' do. Search one with `folder`.";
+  if (!named.empty()) result["folders"] = std::move(named);
+}
+
 }  // namespace
 
 json::object search_files(const Index& index, const api::SearchFiles& search, const std::string& folder) {
@@ -131,6 +150,7 @@ json::object search_files(const Index& index, const api::SearchFiles& search, co
     for (auto [place, end] = page_of(count, search.paging, result); place < end; ++place)
       files.push_back(describe(best[place]));
     result["files"] = std::move(files);
+    if (count == 0 && !search.query.empty()) suggest_folders(folders, filter, result);
     add_progress(result, progress);
     return result;
   });
