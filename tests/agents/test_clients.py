@@ -103,7 +103,8 @@ class Gemini(Agent):
 
 class Opencode(Agent):
     name = "opencode"
-    command = ["opencode", "run", "--title", "Test", "-m", "anthropic/claude-sonnet-4-5", "Go."]
+    command = [PROGRAMS.parent / "opencode-linux-x64/bin/opencode", "run", "--title", "Test",
+               "-m", "anthropic/claude-sonnet-4-5", "Go."]
 
     def prepare(self):
         self.env |= {"ANTHROPIC_API_KEY": "dummy", "OPENCODE_DISABLE_MODELS_FETCH": "1",
