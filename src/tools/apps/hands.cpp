@@ -184,7 +184,7 @@ std::optional<std::string_view> Hands::object_to_pointer(Point point) {
   if (!desktop_.windows.screen().contains(point))
     return "That point is off the screen. Ask the user to move the window.";
   const auto hit = std::ranges::find(own, desktop_.windows.at(point), &Window::id);
-  if (hit == own.end() || !covers(*hit)) return "That point is under another window.";
+  if (hit == own.end() || !covers(*hit)) return "That point is under another window, or on no monitor.";
   if (desktop_.input.grabbed(Device::pointer) && std::ranges::none_of(own, &Window::popup))
     return "Another program holds the pointer.";
   return std::nullopt;

@@ -125,7 +125,7 @@ TEST_F(Pointing, APointMustBeTheAppsOwn) {
   desk.grabs = {Device::pointer};
   EXPECT_THAT(click_point(), StartsWith("blocked: Another program holds the pointer."));
   desk.pop_up(mail.pid, {390, 390, 50, 50});
-  EXPECT_THAT(click_point(), StartsWith("blocked: That point is under another window."));
+  EXPECT_THAT(click_point(), StartsWith("blocked: That point is under another window"));
   notes.area.x = -400;
   desk.declines = {"move"};
   EXPECT_THAT(click_point(), StartsWith("blocked: That point is off the screen."));
@@ -254,6 +254,8 @@ TEST_F(Pointing, WhatAUserCouldNotClickIsRefused) {
   read();
   EXPECT_THAT(click(R"("index": 1)"), StartsWith(R"(failed: The button "Save" is disabled.)"));
   open_dialog("Sure?");
+  EXPECT_THAT(click(R"("index": 2)"), StartsWith(R"(blocked: The dialog "Sure?" is in the way.)"));
+  desk.panes.front().owner = 0;
   EXPECT_THAT(click(R"("index": 2)"), StartsWith(R"(blocked: The dialog "Sure?" is in the way.)"));
   desk.secret_copied = true;
   EXPECT_THAT(click_point(), StartsWith("blocked: The clipboard holds a password."));

@@ -144,8 +144,12 @@ std::vector<Rect> Scene::terminals() const {
 }
 
 const Window* Scene::dialog_in_the_way() const {
-  const auto dialog = std::ranges::find_if(
-      windows, [&](const Window& other) { return other.modal && other.owner == window.id; });
+  // One that is no window's dialog is modal for all of them.
+  const auto dialog = std::ranges::find_if(windows, [&](const Window& other) {
+    const bool is_for_all = other.visible && std::ranges::count(windows, other.owner, &Window::id) == 0;
+    return other.modal &&
+           (other.owner == window.id || (is_for_all && !window.modal && window.owner != other.id));
+  });
   return dialog == windows.end() ? nullptr : &*dialog;
 }
 

@@ -58,6 +58,7 @@ TEST_F(OnWayland, TheArrowKeysLeadToAnItemOfAMenuThatIsNotListed) {
   EXPECT_EQ(desk.events(), "keys <home>; keys <down>; keys <return>");
 
   rename.focused = false;
+  desk.when("keys", [] {});
   EXPECT_THAT(use("click", R"("name": "Rename")"), StartsWith("failed: The arrow keys did not lead"));
   EXPECT_THAT(desk.events(), testing::Not(HasSubstr("return")));
 }

@@ -98,7 +98,6 @@ enum class RoleId : std::uint32_t {
   text = 61,
   toggle_button = 62,
   tool_bar = 63,
-  tree_table = 66,
   viewport = 68,
   window = 69,
   paragraph = 73,
