@@ -19,7 +19,9 @@ def times(stage: Stage) -> list[float]:
     with daemon, Client(daemon) as agent, stage.desktop.scope():
         stage.desktop.launch(["gtk3-widget-factory"])
         app = App(agent, "gtk3-widget-factory").allowed_by(stage.user)
-        toggle = app.index('toggle button "togglebutton"')
+        # Its first page has spinners, which would keep a compositor with no graphics card drawing all the time.
+        app.click(name="Page 2")
+        toggle = app.index('toggle button "Bold"') if "Bold" in app.get_state() else print(app.get_state())
 
         def click(**how: list[str]) -> None:
             assert "No change" not in app.click(index=toggle, **how)

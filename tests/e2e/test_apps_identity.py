@@ -132,6 +132,8 @@ def test_an_app_image(desktop, system, agent, user, tmp_path):
         desktop.end(process)
 
 
+# With no fonts its window is millions of pixels tall, which only some desktops cut down.
+@pytest.mark.only_on("x11", "kde")
 def test_a_flatpak(desktop, agent, user, tmp_path):
     name, runtime = "org.example.Demo", "org.example.Platform"
     env = desktop.env | {"FLATPAK_USER_DIR": str(tmp_path / "flatpak"), "FLATPAK_SYSTEM_DIR": str(tmp_path / "none")}

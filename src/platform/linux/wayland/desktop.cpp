@@ -69,6 +69,7 @@ Desktop::Desktop(Envoy& envoy, apps::Accessibility& accessibility, std::unique_p
 
 Desktop::Turn Desktop::use() {
   Turn turn = compositor();
+  surveyed_ = {};
   if (!turn) {
     fail(Code::unsupported,
          "deskgate has no way to send keys or clicks, or to take pictures, on this Wayland desktop. Reading, "
@@ -83,9 +84,16 @@ Desktop::Turn Desktop::use() {
   return turn;
 }
 
+// One call asks several times in a row, and each answer may have to wait for a frame.
 Survey Desktop::survey() {
-  const Turn turn = use();
-  return seized_ ? *seized_ : unless_locked(turn->survey());
+  constexpr Duration kSameMoment = 2ms;
+  const std::scoped_lock lock(mutex_);
+  if (seized_) return *seized_;
+  if (std::chrono::steady_clock::now() - surveyed_ > kSameMoment) {
+    last_ = use()->survey();
+    surveyed_ = std::chrono::steady_clock::now();
+  }
+  return unless_locked(last_);
 }
 
 std::vector<apps::Window> Desktop::list() {

@@ -60,6 +60,9 @@ class Desktop final : public apps::Windows, public apps::Input, public apps::Cli
   const std::unique_ptr<Compositor> compositor_;
   // What holds for the whole of an exclusive step.
   std::optional<Survey> seized_;
+  // Good for a moment, unless the compositor has been used since.
+  Survey last_;
+  Time surveyed_;
   SessionBus bus_;
   Choosers choosers_;
   TreeWindows trees_;

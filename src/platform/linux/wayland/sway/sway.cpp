@@ -158,7 +158,12 @@ apps::Point Sway::pointer() {
 void Sway::move_pointer(apps::Point to) {
   pointer_ = to;
   // Unlike a device's motion, this does not make the focus follow.
-  if (!is_seized_ && !is_pressing_) return ipc_.command(fmt::format("seat - cursor set {} {}", to.x, to.y));
+  if (!is_seized_ && !is_pressing_) {
+    return line().activity.excluding([&] {
+      line_->client->round_trip();
+      ipc_.command(fmt::format("seat - cursor set {} {}", to.x, to.y));
+    });
+  }
   const apps::Rect screen = survey().screen;
   // A window is told of no motion by the step that enters it, and X11's menus wait for some.
   for (const int x : {std::max(to.x - screen.x - 1, 0), to.x - screen.x}) {
