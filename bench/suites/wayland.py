@@ -21,7 +21,8 @@ def times(stage: Stage) -> list[float]:
         app = App(agent, "gtk3-widget-factory").allowed_by(stage.user)
         # Its first page has spinners, which would keep a compositor with no graphics card drawing all the time.
         app.click(name="Page 2")
-        toggle = app.index('toggle button "Bold"') if "Bold" in app.get_state() else print(app.get_state())
+        app.wait_for(text="Row 1")
+        toggle = app.index("toggle button\n")
 
         def click(**how: list[str]) -> None:
             assert "No change" not in app.click(index=toggle, **how)
