@@ -99,7 +99,7 @@ void Database::transaction(const std::function<void()>& work) {
 }
 
 void Database::migrate(std::span<const char* const> migrations) {
-  if (number("SELECT quick_check = 'ok' FROM pragma_quick_check(1)") == 0) refuse("it is damaged");
+  if (number("SELECT quick_check = 'ok' FROM pragma_quick_check") == 0) refuse("it is damaged");
   const auto version = static_cast<std::size_t>(number("PRAGMA user_version"));
   if (version > migrations.size()) refuse("a newer deskgate wrote it");
   if (version == 0 && number("SELECT count(*) FROM sqlite_schema") > 0) refuse("another program wrote it");

@@ -20,6 +20,8 @@ from .wayland import WaylandDesktop, Window
 from .wire import Wire
 
 SETTINGS = {
+    # KWin 6 finds desktop entries only through a menu, which comes with the rest of Plasma.
+    "menus/applications.menu": "<Menu><Name>All</Name><DefaultAppDirs/><Include><All/></Include></Menu>",
     "kdeglobals": "[KDE]\nAnimationDurationFactor=0\n",
     "kwinrc": "[Plugins]\nblurEnabled=false\ncontrastEnabled=false\n[Windows]\nElectricBorderTiling=false\n",
     "kscreenlockerrc": "[Daemon]\nAutolock=false\n",
@@ -152,6 +154,7 @@ class Kde(WaylandDesktop):
         (self.home / ".local/share/applications").mkdir()
         # Under this name it hides Python's own entry, which KWin might find first.
         (self.home / f".local/share/applications/{Path(sys.executable).resolve().name}.desktop").write_text(ENTRY)
+        (self.home / ".config/menus").mkdir()
         for name, text in SETTINGS.items():
             (self.home / ".config" / name).write_text(text)
         # The packaged program has a file capability, which a container may not be allowed.
