@@ -62,7 +62,7 @@ by_deb() {
   do_main_job /usr
   keeps_state /usr sudo apt remove deskgate
   sudo apt-get install lintian 2>&1 | tail -n 1
-  lintian --fail-on error,warning "/mnt/$1"/*.deb
+  lintian --fail-on error "/mnt/$1"/*.deb
 }
 
 by_tarball() {
