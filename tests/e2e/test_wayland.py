@@ -231,6 +231,7 @@ def test_an_accessibility_action_does_not_allow(kind, session):
     call = agent.start("run_command", command="true")
     assert user.button("Allow once").do_action()
     user.read(DOUBT)
+    user.pause()
     assert not call.done()
     user.answer("Allow once")
     assert call.result().error is None
@@ -258,6 +259,7 @@ def test_a_virtual_pointers_click_does_not_allow(desktop, agent, user):
             wire.send(pointer, 4)
         wire.round_trip()
     user.read(DOUBT)
+    user.pause()
     assert not call.done()
     user.answer("Allow once")
     assert call.result().error is None

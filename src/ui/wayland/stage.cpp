@@ -22,7 +22,7 @@ bool suspects(Desktop& desktop, const std::function<bool(Compositor&)>& question
 
 void announce_window(Desktop& desktop) {
   suspects(desktop, [](Compositor& compositor) {
-    compositor.expect_window();
+    compositor.watch_windows();
     return false;
   });
 }
@@ -32,6 +32,7 @@ class Watch final : public ui::Watch, QObject {
   Watch(Desktop& desktop, QWidget& window, std::function<void()> on_uncovered)
       : desktop_(desktop), on_uncovered_(std::move(on_uncovered)) {
     announce_window(desktop);
+    startTimer(250ms);
     window.windowHandle()->installEventFilter(this);
   }
 
@@ -44,6 +45,8 @@ class Watch final : public ui::Watch, QObject {
   }
 
  private:
+  void timerEvent(QTimerEvent* /*event*/) override { announce_window(desktop_); }
+
   bool eventFilter(QObject* /*window*/, QEvent* event) override {
     if (event->isInputEvent())
       device_ = event->isPointerEvent() ? apps::Device::pointer : apps::Device::keyboard;

@@ -136,6 +136,11 @@ class Kde(WaylandDesktop):
         signature = "s" * len(arguments)
         self.call("org.kde.KWin", "/Scripting", "org.kde.kwin.Scripting", method, signature, *map(str, arguments))
 
+    def _active_output(self):
+        # KWin 5 gives its number.
+        active = "workspace.activeScreen"
+        return self.evaluate(f"workspace.screens ? workspace.screens.indexOf({active}) : {active}") or 0
+
     def _screen(self):
         name = "org.kde.KWin.ScreenShot2"
         source, sink = os.pipe()

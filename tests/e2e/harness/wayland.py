@@ -82,9 +82,6 @@ class WaylandDesktop(Desktop):
         top = 0 if title == "Agent at work" else (height - told.height) // 2
         return Box(self._active_output() * width + (width - told.width) // 2, top, told.width, told.height)
 
-    def _active_output(self):
-        return self.pointer()[0] * self._monitors // self.size[0]
-
     def _start(self):
         self.env |= {"XDG_SESSION_TYPE": "wayland", "XDG_CURRENT_DESKTOP": self.session}
         self._start_session_bus()

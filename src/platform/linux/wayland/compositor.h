@@ -97,12 +97,12 @@ class Compositor {
   virtual void lend_keys(const std::string& keys) = 0;
   virtual bool is_shortcut(const apps::Chord& chord) = 0;
 
-  // For the daemon's own windows. One is about to show:
-  virtual void expect_window() {}
+  // For the daemon's own windows. Called before one shows, and a few times a second while it does:
+  virtual void watch_windows() {}
   virtual void note_layer(const Layer& /*layer*/) {}
   // Whether the press that one has just had may have been a program's.
   virtual bool doubts(apps::Device /*device*/) { return false; }
-  // Whether another window has come off the card since this was last asked.
+  // Whether another window has come off the card in the last second.
   virtual bool was_uncovered() { return false; }
 };
 

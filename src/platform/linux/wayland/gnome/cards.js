@@ -12,7 +12,8 @@ const PRESSES = [Clutter.EventType.BUTTON_PRESS, Clutter.EventType.KEY_PRESS, Cl
 export class Cards {
   pid = 0;
   #pressed = { physical: -Infinity, synthetic: -Infinity };
-  #wasCovered = false;
+  #isCovered = false;
+  #uncovered = -Infinity;
   // The window that had the focus before one of ours.
   #users = global.display.focus_window;
   #listeners = Object.entries({
@@ -35,9 +36,7 @@ export class Cards {
   }
 
   wasUncovered() {
-    const was = this.#wasCovered;
-    this.#wasCovered = false;
-    return was;
+    return this.#uncovered > now() - MEMORY_MS;
   }
 
   #floats(window) {
@@ -89,7 +88,10 @@ export class Cards {
       if (!this.#floats(window)) return;
       const covers = (other) => other.get_pid() !== this.pid && other.get_frame_rect().overlap(window.get_frame_rect());
       const above = windows.slice(0, depth).filter(covers);
-      if (above.length > 0 && window.get_title() === CARD) this.#wasCovered = true;
+      if (window.get_title() === CARD) {
+        if (this.#isCovered && above.length === 0) this.#uncovered = now();
+        this.#isCovered = above.length > 0;
+      }
       if (above.some((other) => other.is_above())) window.raise();
     });
   }

@@ -43,7 +43,7 @@ class Gnome final : public Compositor {
   void lend_keys(const std::string& keys) override;
   bool is_shortcut(const apps::Chord& chord) override;
 
-  void expect_window() override { try_asking("hello"); }
+  void watch_windows() override { try_asking("hello"); }
   bool doubts(apps::Device device) override;
   bool was_uncovered() override { return try_asking("wasUncovered") == true; }
 

@@ -121,7 +121,8 @@ void copy_screen(Registry& registry, std::span<const Output> outputs, const apps
   }
 }
 
-std::optional<apps::Point> find_pointer(Registry& registry, std::span<const Output> outputs) {
+std::optional<apps::Point> find_pointer(Registry& registry, std::span<const Output> outputs,
+                                        const std::function<void()>& nudge) {
   static constexpr wl_pointer_listener kListener{
       .enter =
           [](void* found, wl_pointer*, std::uint32_t, wl_surface* surface, wl_fixed_t x, wl_fixed_t y) {
@@ -150,6 +151,7 @@ std::optional<apps::Point> find_pointer(Registry& registry, std::span<const Outp
       wl_surface_attach(sheet.surface.get(), clear.buffer.get(), 0, 0);
       wl_surface_commit(sheet.surface.get());
     }
+    nudge();
     registry.round_trip();
   }
   registry.round_trip();

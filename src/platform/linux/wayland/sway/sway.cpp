@@ -144,7 +144,7 @@ void Sway::draw(const apps::Window& window, Picture& picture) {
 std::optional<apps::Point> Sway::find_pointer() {
   // A seat with no pointer would refuse to tell of one.
   point([](auto...) {});
-  return wayland::find_pointer(*line().client, layout().outputs);
+  return wayland::find_pointer(*line().client, layout().outputs, [&] { set_cursor("move 0 0"); });
 }
 
 apps::Point Sway::pointer() {
@@ -155,15 +155,17 @@ apps::Point Sway::pointer() {
   return pointer_;
 }
 
+// Unlike a device's motion, this does not make the focus follow.
+void Sway::set_cursor(const std::string& how) {
+  line().activity.excluding([&] {
+    line_->client->round_trip();
+    ipc_.command("seat - cursor " + how);
+  });
+}
+
 void Sway::move_pointer(apps::Point to) {
   pointer_ = to;
-  // Unlike a device's motion, this does not make the focus follow.
-  if (!is_seized_ && !is_pressing_) {
-    return line().activity.excluding([&] {
-      line_->client->round_trip();
-      ipc_.command(fmt::format("seat - cursor set {} {}", to.x, to.y));
-    });
-  }
+  if (!is_seized_ && !is_pressing_) return set_cursor(fmt::format("set {} {}", to.x, to.y));
   const apps::Rect screen = survey().screen;
   // A window is told of no motion by the step that enters it, and X11's menus wait for some.
   for (const int x : {std::max(to.x - screen.x - 1, 0), to.x - screen.x}) {
@@ -246,22 +248,29 @@ bool Sway::is_shortcut(const apps::Chord& chord) {
   return binds(ipc_.ask(Request::config).at("config").as_string(), chord);
 }
 
-void Sway::expect_window() {
-  witness_.emplace(envoy_).ask(Request::subscribe, R"(["input"])");
+// A program can make a device, click and be gone before the click is looked into.
+json::array Sway::inputs() try {
+  if (!witness_) witness_.emplace(envoy_).ask(Request::subscribe, R"(["input"])");
+  json::array events;
+  json::value present = witness_->ask(Request::inputs, {}, &events);
+  for (const json::value& event : events) {
+    for (const apps::Device device : {apps::Device::keyboard, apps::Device::pointer}) {
+      if (event.at("change") == "removed" && is_virtual(event.at("input"), device))
+        virtual_device_left_[device] = now();
+    }
+  }
+  return std::move(present.as_array());
+} catch (const Failure&) {
+  witness_.reset();
+  throw;
 }
 
-// A program can make a device, click and be gone before the click is looked into.
 bool Sway::doubts(apps::Device device) {
-  json::array events;
-  const json::value inputs = witness_.value().ask(Request::inputs, {}, &events);
+  const auto present =
+      std::ranges::count_if(inputs(), [&](const auto& input) { return is_virtual(input, device); });
   const bool has_own =
       line_ && (device == apps::Device::pointer ? line_->pointer != nullptr : line_->keyboard != nullptr);
-  const auto has_gone = [&](const json::value& event) {
-    return event.at("change") == "removed" && is_virtual(event.at("input"), device);
-  };
-  return std::ranges::any_of(events, has_gone) ||
-         std::ranges::count_if(inputs.as_array(),
-                               [&](const auto& input) { return is_virtual(input, device); }) > int{has_own};
+  return present > int{has_own} || now() - virtual_device_left_[device] < 1s;
 }
 
 }  // namespace deskgate::platform::wayland

@@ -42,7 +42,7 @@ class Sway final : public Compositor {
   void lend_keys(const std::string& keys) override;
   bool is_shortcut(const apps::Chord& chord) override;
 
-  void expect_window() override;
+  void watch_windows() override { inputs(); }
   void note_layer(const Layer& layer) override { layers_[layer.at_top] = layer; }
   bool doubts(apps::Device device) override;
 
@@ -61,6 +61,8 @@ class Sway final : public Compositor {
 
   Line& line();
   Layout layout();
+  json::array inputs();
+  void set_cursor(const std::string& how);
   std::optional<apps::Point> find_pointer();
   void point(const std::function<void(zwlr_virtual_pointer_v1*, std::uint32_t time)>& event);
 
@@ -71,6 +73,7 @@ class Sway final : public Compositor {
   std::map<bool, Layer> layers_;
   // It hears of devices that come and go while one of our windows shows.
   std::optional<Ipc> witness_;
+  std::map<apps::Device, Time> virtual_device_left_;
   bool is_seized_ = false;
   bool is_pressing_ = false;
   apps::Point pointer_;
