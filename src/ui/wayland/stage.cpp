@@ -45,7 +45,10 @@ class Watch final : public ui::Watch, QObject {
   }
 
  private:
-  void timerEvent(QTimerEvent* /*event*/) override { announce_window(desktop_); }
+  void timerEvent(QTimerEvent* /*event*/) override {
+    announce_window(desktop_);
+    catch_up();
+  }
 
   bool eventFilter(QObject* /*window*/, QEvent* event) override {
     if (event->isInputEvent())

@@ -102,7 +102,7 @@ class Compositor {
   virtual void note_layer(const Layer& /*layer*/) {}
   // Whether the press that one has just had may have been a program's.
   virtual bool doubts(apps::Device /*device*/) { return false; }
-  // Whether another window has come off the card in the last second.
+  // Whether another window has come off the card since this was last asked.
   virtual bool was_uncovered() { return false; }
 };
 

@@ -13,7 +13,7 @@ export class Cards {
   pid = 0;
   #pressed = { physical: -Infinity, synthetic: -Infinity };
   #isCovered = false;
-  #uncovered = -Infinity;
+  #wasUncovered = false;
   // The window that had the focus before one of ours.
   #users = global.display.focus_window;
   #listeners = Object.entries({
@@ -36,7 +36,9 @@ export class Cards {
   }
 
   wasUncovered() {
-    return this.#uncovered > now() - MEMORY_MS;
+    const was = this.#wasUncovered;
+    this.#wasUncovered = false;
+    return was;
   }
 
   #floats(window) {
@@ -89,7 +91,7 @@ export class Cards {
       const covers = (other) => other.get_pid() !== this.pid && other.get_frame_rect().overlap(window.get_frame_rect());
       const above = windows.slice(0, depth).filter(covers);
       if (window.get_title() === CARD) {
-        if (this.#isCovered && above.length === 0) this.#uncovered = now();
+        if (this.#isCovered && above.length === 0) this.#wasUncovered = true;
         this.#isCovered = above.length > 0;
       }
       if (above.some((other) => other.is_above())) window.raise();
