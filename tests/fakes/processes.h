@@ -105,7 +105,10 @@ struct Screen : apps::Windows, apps::Programs {
   std::string publisher(const apps::Identity& /*app*/) override { return {}; }
   bool hosts_terminal(apps::Pid /*pid*/) override { return false; }
   std::vector<apps::Launcher> launchers() override { return {}; }
-  void launch(const apps::Launcher& /*launcher*/, const std::vector<std::string>& /*files*/) override {}
+  std::shared_future<int> launch(const apps::Launcher& /*launcher*/,
+                                 const std::vector<std::string>& /*files*/) override {
+    return {};
+  }
 };
 
 }  // namespace deskgate::fakes

@@ -51,6 +51,18 @@ const TreeFrame* frame_of(const std::vector<TreeFrame>& frames, const Window& wi
   return best;
 }
 
+// The frame of each window, or null. Not every display knows which dialogs are modal, so their frames tell.
+std::vector<const TreeFrame*> pair_with_frames(std::vector<Window>& windows,
+                                               const std::vector<TreeFrame>& frames) {
+  std::vector<const TreeFrame*> paired;
+  paired.reserve(windows.size());
+  for (Window& window : windows) {
+    paired.push_back(window.popup ? nullptr : frame_of(frames, window));
+    window.modal |= paired.back() != nullptr && paired.back()->frame.modal;
+  }
+  return paired;
+}
+
 // GTK 4 does not say where a popover lies, but there is a popup of its size, give or take a margin.
 Point shift_onto_popup(const Rect& told, const std::vector<Window>& windows) {
   constexpr int kWidestMargins = 32;
@@ -194,15 +206,7 @@ Scene read_scene(const Desktop& desktop, const App& app, std::vector<Window> win
   }
 
   // A frame that is no managed window's is a popup. Trees also list popups that are not on the screen.
-  std::vector<const TreeFrame*> managed;
-  managed.reserve(scene.windows.size());
-  for (Window& other : scene.windows) {
-    managed.push_back(other.popup ? nullptr : frame_of(frames, other));
-    // Not every display knows which dialogs are modal, or whose they are.
-    if (managed.back() == nullptr || !managed.back()->frame.modal) continue;
-    other.modal = true;
-    if (other.owner == 0 && !own->frame.modal) other.owner = scene.window.id;
-  }
+  const std::vector<const TreeFrame*> managed = pair_with_frames(scene.windows, frames);
   std::vector<Frame> roots{own->frame};
   for (const TreeFrame& other : frames) {
     if (other.tree != own->tree || std::ranges::count(managed, &other) > 0 || !app.owns(scene.window.pid))

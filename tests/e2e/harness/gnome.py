@@ -39,7 +39,8 @@ WINDOWS = """all.filter((one) => one.title && !one.is_override_redirect() && one
     return [each.get_id(), each.get_pid(), each.title, [x, y, width, height], each.has_focus()];
 })"""
 
-SHIELD = """const loaded = imports.ui?.screenShield ?? import("resource:///org/gnome/shell/ui/screenShield.js");
+SHIELD = """const path = "resource:///org/gnome/shell/ui/screenShield.js";
+const loaded = global.stage.context ? import(path) : imports.ui.screenShield;
 Promise.resolve(loaded).then(({ScreenShield}) => (global.shield = new ScreenShield()).activate(false)); 0"""
 
 

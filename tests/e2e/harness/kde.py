@@ -155,6 +155,13 @@ class Kde(WaylandDesktop):
         rows = self.evaluate(WINDOWS)
         return [Window(id, pid, title, Box(*map(round, box)), active) for id, pid, title, box, active in rows]
 
+    def _output_settings(self):
+        """KWin 6 takes the scale from these alone."""
+        numbers, width = range(self._monitors), self.size[0] // self._monitors
+        outputs = [{"connectorName": f"Virtual-{n}", "scale": self.scale} for n in numbers]
+        row = [dict(enabled=True, outputIndex=n, position={"x": n * width, "y": 0}, priority=n) for n in numbers]
+        return [{"name": "outputs", "data": outputs}, {"name": "setups", "data": [dict(lidClosed=False, outputs=row)]}]
+
     def _prepare(self):
         (self.home / ".local/share/applications").mkdir()
         # Under this name it hides Python's own entry, which KWin might find first.
@@ -162,6 +169,7 @@ class Kde(WaylandDesktop):
         (self.home / ".config/menus").mkdir()
         for name, text in SETTINGS.items():
             (self.home / ".config" / name).write_text(text)
+        (self.home / ".config/kwinoutputconfig.json").write_text(json.dumps(self._output_settings()))
         # The packaged program has a file capability, which a container may not be allowed.
         shutil.copy(shutil.which("kwin_wayland"), self.root)
 

@@ -52,8 +52,7 @@ Envoy::Envoy() {
   line_ = Descriptor(ends[0]);
   const Descriptor far_end(ends[1]);
   if (line_) pid_ = ::fork();
-  if (pid_ < 0)
-    fail(Code::failed, "Cannot start a process: {}.", std::strerror(errno));
+  if (pid_ < 0) fail(Code::failed, "Cannot start a process: {}.", std::strerror(errno));
   if (pid_ > 0) return;
   line_ = Descriptor();
   serve(far_end.get());
