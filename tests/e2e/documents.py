@@ -20,6 +20,7 @@ INVOICE = """Müller Büromöbel GmbH
 Rechnung Nr. 17 vom 04.03.2024
 Vielen Dank für Ihre Bestellung und Ihr Vertrauen
 Summe netto        1.000,00 €
+Umsatzsteuer 19 %    190,00 €
 Gesamtbetrag       1.190,00 €"""
 
 

@@ -29,6 +29,9 @@ Found focused_element(Visit& visit) {
   if (Found pending = pending_focus(visit)) return pending;
   std::shared_ptr<Scene> scene = visit.look();
   if (!scene->window.focused) scene = look_in_front(visit);
+  // The app may not have heard yet that it has the focus, and blind keys could press a button.
+  if (scene->tree && scene->focused() == nullptr)
+    visit.eventually(200ms, [&] { return (scene = visit.look())->focused() != nullptr; });
   return {scene, scene->focused()};
 }
 
