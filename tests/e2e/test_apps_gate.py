@@ -145,7 +145,7 @@ def test_a_secret_in_the_clipboard_blocks_actions(desktop, lab):
     assert app.attempt("click", name="Count").error == "blocked"
     assert "Count" in app.get_state()
     manager.ask(copy.format("None"))
-    assert 'text "First" = "x"' in app.press_key(keys="ctrl+v")
+    assert 'text "First" = "x"' in app.do(click("First"), press("ctrl+v"))
 
 
 def test_the_log_has_lengths_and_no_text(lab, daemon):

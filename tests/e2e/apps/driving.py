@@ -86,6 +86,9 @@ class Lab:
         self.name = "qt_lab.py" if toolkit.startswith("qt") else f"{toolkit}_lab.py"
         parts = ["PyQt" + toolkit[-1]] if toolkit.startswith("qt") else parts
         python = python or [GTK4_PYTHON if toolkit == "gtk4" else PYTHON]
+        # There the toolkit draws the title bar, and the canvas is to be all of the picture.
+        if "canvas" in parts and desktop.name == "gnome" and not framed:
+            parts = [*parts, "bare"]
         command = [*python, str(folder / self.name), *parts]
         schemas = str(Path(GTK4_PYTHON).parents[1] / "share/glib-2.0/schemas")
         env = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONPATH": str(HERE), "GSETTINGS_SCHEMA_DIR": schemas} | (env or {})
@@ -94,10 +97,6 @@ class Lab:
         self._answers = queue.Queue()
         threading.Thread(target=self._listen, daemon=True).start()
         self.window = desktop.wait_for_window(pid=self.process.pid)
-        # There the toolkit draws the title bar, and the canvas is to be all of the picture.
-        if "canvas" in parts and desktop.name == "gnome" and not framed:
-            self.ask("window.set_decorated(False), window.resize(520, 420)")
-            wait_until(lambda: desktop.box(self.window).height == self.ask("window.get_allocated_height()"))
 
     def _listen(self):
         for name, value in map(json.loads, self.process.stdout):

@@ -161,6 +161,10 @@ def terminal():
     pane.connect("button-press-event", lambda *_: record("terminal", "click"))
 
 
+def bare():
+    window.set_decorated(False)
+
+
 def canvas():
     area = add("Canvas", Gtk.DrawingArea(), grow=True)
     area.add_events(256)

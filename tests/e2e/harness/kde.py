@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import dbus
@@ -74,7 +75,10 @@ class FakeHands:
             self._send(10, KEYS[key], state)
 
     def type(self, text):
-        self.press(*text)
+        for key in text:
+            self.press(key)
+            # KWin disconnects an app that cannot keep up.
+            time.sleep(0.012)
 
     def has_caps_lock(self):
         self._wire.send(states := self._wire.bind("org_kde_kwin_keystate", 1), 0)

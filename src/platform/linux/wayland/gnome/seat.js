@@ -10,9 +10,16 @@ const HELD = Mask.SHIFT_MASK | Mask.CONTROL_MASK | Mask.MOD1_MASK | Mask.MOD4_MA
 const BUTTONS = { 0x110: Clutter.BUTTON_PRIMARY, 0x111: Clutter.BUTTON_SECONDARY, 0x112: Clutter.BUTTON_MIDDLE };
 // The shell's idle time counts our input too. What comes within this time of ours is taken to be ours.
 const ECHO_MS = 150;
+// Just short of the pause that the daemon waits for.
+const PAUSE_MS = 450;
 
 const stamp = GLib.get_monotonic_time;
 export const now = () => stamp() / 1000;
+
+// Later than the events that are waiting.
+export function after(milliseconds) {
+  return new Promise((resolve) => GLib.timeout_add(GLib.PRIORITY_HIGH_IDLE, milliseconds, () => void resolve()));
+}
 
 export function isPhysical(device) {
   return Boolean(device) && (Boolean(device.get_device_node()) || !device.get_device_name().startsWith("Virtual"));
@@ -24,6 +31,7 @@ export class Seat {
   #devices = null;
   #ourInput = -Infinity;
   #usersInput = 0;
+  #lookedTwiceAt = 0;
   #listener = global.backend.connect("last-device-changed", (_, device) => {
     if (isPhysical(device)) this.#usersInput = now();
   });
@@ -37,7 +45,16 @@ export class Seat {
     Object.values(this.#devices ?? {}).forEach((device) => device.run_dispose());
   }
 
-  userIdle() {
+  // If the shell itself has stood still, the user's input is still in its queue. So a pause is looked at twice.
+  async userIdle() {
+    if (this.#idle() > PAUSE_MS && Math.abs(this.#usersInput - this.#lookedTwiceAt) > ECHO_MS / 10) {
+      await after(30);
+      this.#lookedTwiceAt = this.#usersInput;
+    }
+    return this.#idle();
+  }
+
+  #idle() {
     const input = now() - global.backend.get_core_idle_monitor().get_idletime();
     if (input > this.#ourInput + ECHO_MS) this.#usersInput = Math.max(this.#usersInput, input);
     const isHeld = now() > this.#ourInput + ECHO_MS && global.get_pointer()[2] & HELD;
@@ -91,14 +108,14 @@ export class Seat {
 
   // Resolves once the input thread has had time to hand the events back, and the shell has dealt with them.
   async #send(input) {
-    this.userIdle();
+    this.#idle();
     this.#devices ??= {
       pointer: this.#seat.create_virtual_device(Clutter.InputDeviceType.POINTER_DEVICE),
       keyboard: this.#seat.create_virtual_device(Clutter.InputDeviceType.KEYBOARD_DEVICE),
     };
     input(this.#devices);
     this.#ourInput = now();
-    await new Promise((resolve) => GLib.timeout_add(GLib.PRIORITY_HIGH_IDLE, 1, () => void resolve()));
+    await after(1);
     this.#ourInput = now();
   }
 }

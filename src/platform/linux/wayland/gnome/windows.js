@@ -6,6 +6,8 @@ import Gio from "gi://Gio";
 import GLib from "gi://GLib";
 import Meta from "gi://Meta";
 
+import { after } from "./seat.js";
+
 const { WindowType: Type } = Meta;
 const MENUS = [Type.DROPDOWN_MENU, Type.POPUP_MENU, Type.COMBO];
 const PASSING = [Type.TOOLTIP, Type.DND];
@@ -89,7 +91,7 @@ export class Windows {
   }
 
   async seize() {
-    if (this.#claimant) await new Promise((resolve) => GLib.timeout_add(0, 2 * LINGER_MS, () => void resolve()));
+    if (this.#claimant) await after(2 * LINGER_MS);
     this.#keeper = global.display.focus_window;
     this.#letGoIn(LONGEST_SEIZURE_MS);
     return this.survey();
@@ -102,7 +104,10 @@ export class Windows {
   at(x, y) {
     let actor = global.stage.get_actor_at_pos(Clutter.PickMode.REACTIVE, x, y);
     while (actor && !(actor instanceof Meta.WindowActor)) actor = actor.get_parent();
-    return actor?.meta_window.get_id() ?? 0;
+    // Until the next frame, a window that has moved would get the click at its old place.
+    const place = actor?.meta_window.get_buffer_rect();
+    const isInPlace = actor && Math.abs(actor.x - place.x) < 2 && Math.abs(actor.y - place.y) < 2;
+    return isInPlace ? actor.meta_window.get_id() : 0;
   }
 
   activate(id) {
