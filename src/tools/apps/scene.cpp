@@ -201,6 +201,7 @@ Scene read_scene(const Desktop& desktop, const App& app, std::vector<Window> win
   if (own == nullptr) return scene;
   scene.tree = own->tree;
   scene.frame = own->frame;
+  scene.window.modal |= scene.frame.modal;
   for (const TreeFrame& other : frames) {
     if (other.tree == own->tree) scene.frames.push_back(other.frame.ref);
   }
