@@ -14,6 +14,8 @@ namespace {
 // plays.
 constexpr std::uint32_t kIdleMilliseconds = 1;
 constexpr Duration kListenFor = 2min;
+// A fast mouse leaves no rest between its events. Nor is one told of while a film plays, so that is no proof.
+constexpr Duration kLongestWithoutRest = 10s;
 
 Time now() {
   return std::chrono::steady_clock::now();
@@ -53,7 +55,7 @@ Duration Activity::idle() {
   const std::scoped_lock lock(mutex_);
   if (!subscription_) listen();
   asked_ = now();
-  return asked_ - touched_;
+  return is_busy_ && asked_ - touched_ < kLongestWithoutRest ? Duration::zero() : asked_ - touched_;
 }
 
 void Activity::excluding(const std::function<void()>& input) {
@@ -70,8 +72,11 @@ void Activity::listen() {
   static constexpr auto kOnInput = [](void* self, auto* /*subscription*/) {
     static_cast<Activity*>(self)->on_input();
   };
-  static constexpr ext_idle_notification_v1_listener kStandard{ignore, kOnInput};
-  static constexpr org_kde_kwin_idle_timeout_listener kOlder{ignore, kOnInput};
+  static constexpr auto kOnRest = [](void* self, auto* /*subscription*/) {
+    static_cast<Activity*>(self)->on_rest();
+  };
+  static constexpr ext_idle_notification_v1_listener kStandard{kOnRest, kOnInput};
+  static constexpr org_kde_kwin_idle_timeout_listener kOlder{kOnRest, kOnInput};
   wl_seat* seat = client_->seat();
   if (auto* notifier = client_->get<ext_idle_notifier_v1>(ext_idle_notifier_v1_interface)) {
     auto* made = on_queue(queue_.get(), notifier, [&](auto* parent) {
@@ -91,10 +96,16 @@ void Activity::listen() {
 }
 
 void Activity::on_input() {
-  if (!ours_) touched_ = now();
+  is_busy_ = !ours_;
+  if (is_busy_) touched_ = now();
   if (now() - asked_ < kListenFor) return;
+  is_busy_ = false;
   subscription_.reset();
   wl_display_flush(client_->display());
+}
+
+void Activity::on_rest() {
+  if (std::exchange(is_busy_, false)) touched_ = now();
 }
 
 // Markers come in pairs, and the compositor answers each in its turn among the events.

@@ -27,6 +27,7 @@ class Activity {
  private:
   void listen();
   void on_input();
+  void on_rest();
   void mark();
 
   Client& client_;
@@ -35,6 +36,8 @@ class Activity {
   std::shared_ptr<void> subscription_;
   Time asked_;
   Time touched_;
+  // From the user's input until the next rest.
+  bool is_busy_ = false;
   bool ours_ = false;
   std::jthread reader_;
 };
