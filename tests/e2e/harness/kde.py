@@ -60,7 +60,9 @@ class FakeHands:
         self._send(0, "tests", "")
 
     def move(self, x, y):
-        self._send(9, x * 256, y * 256)
+        # KWin 6 holds back a move to another output.
+        for _ in range(2):
+            self._send(9, x * 256, y * 256)
 
     def click(self, x, y, button=1, count=1):
         self.move(x, y)

@@ -193,14 +193,21 @@ apps::Point Kwin::pointer() {
   return point_in(script_.ask("pointer"));
 }
 
+// KWin 6 holds the pointer back for 100 pixels where it crosses to another output.
 void Kwin::move_pointer(apps::Point point) {
-  line().activity.excluding([&] {
-    org_kde_kwin_fake_input_pointer_motion_absolute(line_->input, wl_fixed_from_int(point.x),
-                                                    wl_fixed_from_int(point.y));
-  });
+  constexpr int kMostTries = 8;
+  is_astray_ = true;
+  for (int tries = 0; tries < kMostTries && is_astray_; ++tries) {
+    line().activity.excluding([&] {
+      org_kde_kwin_fake_input_pointer_motion_absolute(line_->input, wl_fixed_from_int(point.x),
+                                                      wl_fixed_from_int(point.y));
+    });
+    is_astray_ = pointer() != point;
+  }
 }
 
 void Kwin::button(std::uint32_t code, bool down) {
+  if (down && is_astray_) fail(Code::blocked, "The desktop kept the pointer from reaching that point.");
   line().activity.excluding([&] { org_kde_kwin_fake_input_button(line_->input, code, down ? 1 : 0); });
 }
 

@@ -66,6 +66,7 @@ class Kwin final : public Compositor {
   Script script_{bus_};
   Xwayland xwayland_;
   std::optional<Line> line_;
+  bool is_astray_ = false;
 };
 
 }  // namespace deskgate::platform::wayland
